@@ -1,0 +1,139 @@
+package io.lakecache;
+
+import io.lakecache.block.BlockCache;
+import io.lakecache.config.Budget;
+import io.lakecache.config.InvalidSettingException;
+import io.lakecache.config.NodeSettings;
+import io.lakecache.key.AccessChecks;
+import io.lakecache.metrics.Counter;
+import io.lakecache.metrics.Counters;
+import io.lakecache.predicate.FilterHistory;
+import io.lakecache.predicate.Matches;
+import io.lakecache.rows.RowCache;
+import io.lakecache.scan.ScanCache;
+import io.lakecache.store.DiskStore;
+import io.lakecache.store.TieredStore;
+import io.lakecache.store.WriteQueue;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Every cache of one process. All who name the same directories share one, and the last to leave closes it. */
+public final class NodeCache implements AutoCloseable {
+    private static final long MAX_PENDING_WRITE_BYTES =
+            Math.min(512L << 20, Runtime.getRuntime().maxMemory() / 16);
+
+    /** Guards {@link #users} too. */
+    private static final Map<List<Path>, NodeCache> OPEN = new HashMap<>();
+
+    private final NodeSettings settings;
+    private final Counters counters = new Counters();
+    private final FilterHistory history = new FilterHistory();
+    private final AccessChecks accessChecks = new AccessChecks();
+    private final WriteQueue writes;
+    private final BlockCache blocks;
+    private final TieredStore<Matches> predicates;
+    private final RowCache rows;
+    private final ScanCache scans;
+    private int users;
+
+    private NodeCache(NodeSettings settings, WriteQueue writes) throws IOException {
+        this.settings = settings;
+        this.writes = writes;
+        this.blocks = new BlockCache(
+                (int) settings.pageSizeBytes(), settings.bytes(Budget.BLOCK_MEMORY), disk("blocks", Budget.BLOCK_DISK));
+        this.predicates = new TieredStore<>(
+                settings.bytes(Budget.PREDICATE_MEMORY), Matches::sizeBytes, disk("predicates", Budget.PREDICATE_DISK));
+        this.rows = new RowCache(settings.bytes(Budget.ROW_MEMORY), disk("rows", Budget.ROW_DISK));
+        this.scans = new ScanCache(predicates, rows);
+    }
+
+    /** Close the result exactly once. */
+    public static NodeCache acquire(NodeSettings settings) {
+        synchronized (OPEN) {
+            NodeCache cache = OPEN.computeIfAbsent(settings.directories(), directories -> create(settings));
+            Optional<String> difference = cache.settings.difference(settings);
+            if (difference.isPresent()) {
+                throw new InvalidSettingException(
+                        difference.get(),
+                        "another catalog uses the cache in " + settings.directories() + " with a different value");
+            }
+            cache.users++;
+            return cache;
+        }
+    }
+
+    private static NodeCache create(NodeSettings settings) {
+        WriteQueue writes = new WriteQueue(settings.directories().size(), MAX_PENDING_WRITE_BYTES);
+        try {
+            return new NodeCache(settings, writes);
+        } catch (IOException e) {
+            writes.close();
+            throw new InvalidSettingException(NodeSettings.DIRECTORIES, "cannot write to the cache directory: " + e);
+        }
+    }
+
+    public BlockCache blocks() {
+        return blocks;
+    }
+
+    public ScanCache scans() {
+        return scans;
+    }
+
+    public FilterHistory history() {
+        return history;
+    }
+
+    public AccessChecks accessChecks() {
+        return accessChecks;
+    }
+
+    public Counters counters() {
+        return counters;
+    }
+
+    /** Waits until what queries have cached so far is on disk. */
+    public void flush() throws InterruptedException {
+        writes.drain();
+    }
+
+    /** Every counter, and the bytes that each tier holds and may hold, by name. */
+    public Map<String, Long> statistics() {
+        Map<String, Long> values = new LinkedHashMap<>();
+        for (Counter counter : Counter.values()) {
+            values.put(counter.label(), counters.get(counter));
+        }
+        values.put("disk.pendingBytes", writes.pendingBytes());
+        addUsage(values, "blockCache.memory", blocks.memoryBytes(), Budget.BLOCK_MEMORY);
+        addUsage(values, "blockCache.disk", blocks.diskBytes(), Budget.BLOCK_DISK);
+        addUsage(values, "predicateCache.memory", predicates.memoryBytes(), Budget.PREDICATE_MEMORY);
+        addUsage(values, "predicateCache.disk", predicates.diskBytes(), Budget.PREDICATE_DISK);
+        addUsage(values, "rowCache.memory", rows.memoryBytes(), Budget.ROW_MEMORY);
+        addUsage(values, "rowCache.disk", rows.diskBytes(), Budget.ROW_DISK);
+        return values;
+    }
+
+    @Override
+    public void close() {
+        synchronized (OPEN) {
+            if (--users == 0) {
+                OPEN.remove(settings.directories());
+                writes.close();
+            }
+        }
+    }
+
+    private void addUsage(Map<String, Long> values, String tier, long bytes, Budget budget) {
+        values.put(tier + "Bytes", bytes);
+        values.put(tier + "MaxBytes", settings.bytes(budget));
+    }
+
+    private DiskStore disk(String name, Budget budget) throws IOException {
+        return new DiskStore(settings.directories(), name, settings.bytes(budget), writes, counters);
+    }
+}

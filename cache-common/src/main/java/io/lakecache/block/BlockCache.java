@@ -1,0 +1,80 @@
+package io.lakecache.block;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.lakecache.key.FileVersion;
+import io.lakecache.key.Fingerprint;
+import io.lakecache.key.StorageScope;
+import io.lakecache.metrics.Counters;
+import io.lakecache.store.DiskStore;
+import io.lakecache.store.MemoryStore;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.regex.Pattern;
+
+/** Pages of remote files on local disk. The pages of table metadata, which every query plans with, stay in memory too. */
+public final class BlockCache {
+    private static final Pattern METADATA_NAME =
+            Pattern.compile("(\\.metadata\\.json(\\.gz)?|-m\\d+\\.avro|/snap-[^/]*\\.avro|\\.stats|\\.puffin)$");
+    private static final int MAX_KNOWN_LENGTHS = 20_000;
+
+    final int pageSize;
+    final DiskStore disk;
+    final MemoryStore<ByteBuffer> memory;
+
+    /** Pages from the moment that a reader sets out to fetch them until they are on disk. */
+    final ConcurrentMap<Fingerprint, CompletableFuture<ByteBuffer>> arriving = new ConcurrentHashMap<>();
+
+    private final Cache<Fingerprint, Long> lengths = Caffeine.newBuilder()
+            .maximumSize(MAX_KNOWN_LENGTHS)
+            .executor(Runnable::run)
+            .build();
+
+    public BlockCache(int pageSize, long maxMemoryBytes, DiskStore disk) {
+        this.pageSize = pageSize;
+        this.disk = disk;
+        this.memory = new MemoryStore<>(maxMemoryBytes, ByteBuffer::capacity);
+    }
+
+    public static boolean isMetadata(String location) {
+        return METADATA_NAME.matcher(location).find();
+    }
+
+    /** Asks the store for the length of a file. */
+    public interface LengthSource {
+        long length() throws IOException;
+    }
+
+    /**
+     * The version of a write-once file. Metadata files are opened without a length, so theirs is remembered; a data
+     * file's comes with the table's metadata.
+     */
+    public FileVersion writeOnceVersion(StorageScope scope, String location, LengthSource source) throws IOException {
+        if (!isMetadata(location)) {
+            return FileVersion.writeOnce(scope, location, source.length());
+        }
+        Fingerprint key = Fingerprint.of("length").add(scope.id()).add(location).build();
+        Long length = lengths.getIfPresent(key);
+        if (length == null) {
+            length = source.length();
+            lengths.put(key, length);
+        }
+        return FileVersion.writeOnce(scope, location, length);
+    }
+
+    /** The source is asked only for what the cache lacks. */
+    public CachedFile open(String location, FileVersion version, Source source, Counters counters) {
+        return new CachedFile(this, location, version, source, counters);
+    }
+
+    public long memoryBytes() {
+        return memory.usedBytes();
+    }
+
+    public long diskBytes() {
+        return disk.usedBytes();
+    }
+}

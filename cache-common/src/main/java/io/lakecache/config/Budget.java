@@ -1,0 +1,35 @@
+package io.lakecache.config;
+
+/** The byte limits of a node. Zero switches that tier off. */
+public enum Budget {
+    BLOCK_DISK("block-cache.max-size", 10L << 30),
+    BLOCK_MEMORY("block-cache.max-memory", percentOfHeap(2)),
+    PREDICATE_DISK("predicate-cache.max-size", 256L << 20),
+    PREDICATE_MEMORY("predicate-cache.max-memory", percentOfHeap(2)),
+    ROW_DISK("row-cache.max-size", 2L << 30),
+    ROW_MEMORY("row-cache.max-memory", percentOfHeap(8));
+
+    private final String key;
+    private final long defaultBytes;
+
+    Budget(String key, long defaultBytes) {
+        this.key = key;
+        this.defaultBytes = defaultBytes;
+    }
+
+    public String key() {
+        return key;
+    }
+
+    public long defaultBytes() {
+        return defaultBytes;
+    }
+
+    boolean isMemory() {
+        return key.endsWith("max-memory");
+    }
+
+    static long percentOfHeap(int percent) {
+        return Runtime.getRuntime().maxMemory() / 100 * percent;
+    }
+}

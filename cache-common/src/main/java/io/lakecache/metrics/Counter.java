@@ -1,0 +1,37 @@
+package io.lakecache.metrics;
+
+/** Something that the caches count. A range is the part of a file that one split or task reads. */
+public enum Counter {
+    BLOCK_HIT_BYTES("blockCache.hitBytes"),
+    BLOCK_FETCHED_BYTES("blockCache.fetchedBytes"),
+    BLOCK_FETCHES("blockCache.fetches"),
+    PREDICATE_HITS("predicateCache.hits"),
+    PREDICATE_MISSES("predicateCache.misses"),
+    PREDICATE_LEARNT("predicateCache.learnt"),
+    PREDICATE_UNSELECTIVE("predicateCache.unselective"),
+    SKIPPED_ROWS("predicateCache.skippedRows"),
+    SKIPPED_BYTES("predicateCache.skippedBytes"),
+    ROW_HITS("rowCache.hits"),
+    ROW_PARTIAL_HITS("rowCache.partialHits"),
+    ROWS_SERVED("rowCache.rows"),
+    ROW_BYTES_SERVED("rowCache.bytes"),
+    DISK_FAULTS("disk.faults"),
+    DISK_DROPPED_WRITES("disk.droppedWrites");
+
+    private final String label;
+    private final String qualifiedLabel;
+
+    Counter(String label) {
+        this.label = label;
+        this.qualifiedLabel = "lakecache." + label;
+    }
+
+    /** The name among an engine's own metrics. */
+    public String qualifiedLabel() {
+        return qualifiedLabel;
+    }
+
+    public String label() {
+        return label;
+    }
+}

@@ -1,0 +1,71 @@
+package io.lakecache.predicate;
+
+import org.roaringbitmap.RoaringBitmap;
+import org.roaringbitmap.RoaringBitmapWriter;
+
+/** Gathers the candidates of a range as it is read, and gives up as soon as skipping cannot pay. */
+public final class MatchRecorder {
+    /** Judging on fewer rows would be noise. */
+    private static final int SAMPLE_ROWS = 16_384;
+
+    /** So few rows are always worth keeping: they save opening the file. */
+    private static final int FEW_ROWS = 1_024;
+
+    /** Matches in runs of this length on average leave whole pages between them to skip. */
+    private static final int CLUSTERED_RUN_ROWS = 256;
+
+    private static final double MAX_CLUSTERED_SELECTIVITY = 0.5;
+
+    private final RoaringBitmapWriter<RoaringBitmap> candidates =
+            RoaringBitmapWriter.writer().get();
+    private final double maxSelectivity;
+    private final long expectedRows;
+    private long rowsEvaluated;
+    private long matched;
+    private long runs;
+    private long lastOffset = -1;
+    private boolean unselective;
+
+    /** {@code expectedRows} is an estimate for the whole range. */
+    public MatchRecorder(double maxSelectivity, long expectedRows) {
+        this.maxSelectivity = maxSelectivity;
+        this.expectedRows = expectedRows;
+    }
+
+    /** Adds a row that matched, or on which the filter failed. Offsets must ascend. */
+    public void addCandidate(long offset) {
+        // Cached rows are lined up with their offsets by rank, which only works in ascending order.
+        if (offset <= lastOffset || offset > Integer.MAX_VALUE) {
+            unselective = true;
+            return;
+        }
+        runs += offset == lastOffset + 1 ? 0 : 1;
+        lastOffset = offset;
+        matched++;
+        candidates.add((int) offset);
+    }
+
+    /** Ends a batch of rows, after its candidates were added. Returns whether to go on. */
+    public boolean endBatch(int rowCount) {
+        rowsEvaluated += rowCount;
+        unselective |= rowsEvaluated >= SAMPLE_ROWS && matchesTooMany(Math.max(expectedRows, rowsEvaluated));
+        return !unselective;
+    }
+
+    /** Call only after the whole range was read. */
+    public Matches finish() {
+        return unselective || matchesTooMany(Math.max(expectedRows, rowsEvaluated))
+                ? Matches.UNSELECTIVE
+                : Matches.of(candidates.get(), rowsEvaluated);
+    }
+
+    private boolean matchesTooMany(long rangeRows) {
+        if (matched <= FEW_ROWS) {
+            return false;
+        }
+        if (runs * CLUSTERED_RUN_ROWS > matched) {
+            return matched > maxSelectivity * rowsEvaluated;
+        }
+        return matched > Math.max(maxSelectivity, MAX_CLUSTERED_SELECTIVITY) * rangeRows;
+    }
+}

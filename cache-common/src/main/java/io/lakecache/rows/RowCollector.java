@@ -1,0 +1,130 @@
+package io.lakecache.rows;
+
+import io.lakecache.key.Fingerprint;
+import io.lakecache.store.TieredStore.Tiers;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Copies the candidates' values while a range is read. A column is published whole or not at all. */
+public final class RowCollector<S, C> implements AutoCloseable {
+    /** Reading cached bytes back costs about this much, so a read that was faster is not worth replacing. */
+    private static final double MIN_NANOS_SAVED_PER_BYTE = 1;
+
+    private final RowCache cache;
+    private final Tiers tiers;
+    private final List<@Nullable Collected> collected = new ArrayList<>();
+    private final long startNanos = System.nanoTime();
+
+    RowCollector(RowCache cache, List<@Nullable ScanColumn<S, C>> columns, Tiers tiers) {
+        this.cache = cache;
+        this.tiers = tiers;
+        for (ScanColumn<S, C> column : columns) {
+            collected.add(column == null || column.id() == null ? null : new Collected(column));
+        }
+    }
+
+    /** Takes a column's values for the next {@code count} candidates. */
+    public void append(int column, S values, int count) {
+        Collected target = collected.get(column);
+        if (target == null || target.tooLarge) {
+            return;
+        }
+        target.append(values, count);
+        long size = target.sizeBytes();
+        boolean fits = cache.charge(size - target.chargedBytes);
+        target.chargedBytes = size;
+        if (size > cache.maxColumnBytes()) {
+            target.tooLarge = true;
+            target.release();
+        } else if (!fits) {
+            // Other scans are collecting too. A later run tries again.
+            target.release();
+            collected.set(column, null);
+        }
+    }
+
+    /** Publishes each column that got a value for every one of the candidates that {@code rows} names. */
+    public void publish(Fingerprint rows, int candidateCount) {
+        long totalBytes = collected.stream()
+                .mapToLong(column -> column == null ? 0 : column.chargedBytes)
+                .sum();
+        boolean worthwhile = System.nanoTime() - startNanos >= totalBytes * MIN_NANOS_SAVED_PER_BYTE;
+        for (Collected column : collected) {
+            if (column == null || candidateCount == 0) {
+                continue;
+            }
+            if (column.tooLarge || !worthwhile) {
+                cache.put(rows, column.column, CachedColumn.refused(), tiers);
+            } else if (column.rowCount == candidateCount) {
+                cache.put(rows, column.column, column.build(), tiers);
+            }
+        }
+        close();
+    }
+
+    @Override
+    public void close() {
+        for (Collected column : collected) {
+            if (column != null) {
+                column.release();
+            }
+        }
+        Collections.fill(collected, null);
+    }
+
+    private final class Collected {
+        final ScanColumn<S, C> column;
+        final List<C> chunks = new ArrayList<>();
+        ColumnFormat.@Nullable Builder<S, C> open;
+        int rowCount;
+        long chunkBytes;
+        long chargedBytes;
+        boolean tooLarge;
+
+        Collected(ScanColumn<S, C> column) {
+            this.column = column;
+        }
+
+        void append(S values, int count) {
+            for (int from = 0; from < count; ) {
+                if (open == null) {
+                    open = column.format().newBuilder();
+                }
+                int taken = Math.min(count - from, CachedColumn.CHUNK_ROWS - rowCount % CachedColumn.CHUNK_ROWS);
+                open.append(values, from, taken);
+                from += taken;
+                rowCount += taken;
+                if (rowCount % CachedColumn.CHUNK_ROWS == 0) {
+                    seal();
+                }
+            }
+        }
+
+        long sizeBytes() {
+            return chunkBytes + (open == null ? 0 : open.sizeBytes());
+        }
+
+        CachedColumn<C> build() {
+            seal();
+            return new CachedColumn<>(List.copyOf(chunks), chunkBytes);
+        }
+
+        void release() {
+            cache.charge(-chargedBytes);
+            chargedBytes = 0;
+            chunks.clear();
+            open = null;
+        }
+
+        private void seal() {
+            if (open != null) {
+                C chunk = open.build();
+                chunks.add(chunk);
+                chunkBytes += column.format().sizeBytes(chunk);
+                open = null;
+            }
+        }
+    }
+}

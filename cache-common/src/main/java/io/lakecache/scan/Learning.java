@@ -1,0 +1,68 @@
+package io.lakecache.scan;
+
+import io.lakecache.predicate.MatchRecorder;
+import io.lakecache.predicate.Matches;
+import io.lakecache.rows.RowCollector;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Read the whole range, deleted rows included, and report what the filter says of each row. The reader may prune by
+ * this filter alone. Nothing is kept unless {@link #finish} is reached.
+ */
+public final class Learning<S, C> implements RangeRead<S, C>, AutoCloseable {
+    private final MatchRecorder recorder;
+    private final RowCollector<S, C> rows;
+    private final Consumer<Matches> publisher;
+    private boolean active = true;
+
+    Learning(MatchRecorder recorder, RowCollector<S, C> rows, Consumer<Matches> publisher) {
+        this.recorder = recorder;
+        this.rows = rows;
+        this.publisher = publisher;
+    }
+
+    /** False once the filter has turned out to be unselective: pass the remaining rows on unevaluated. */
+    public boolean isActive() {
+        return active;
+    }
+
+    /** Reports a row that matched, or on which the filter failed. */
+    public void addCandidate(long offset) {
+        recorder.addCandidate(offset);
+    }
+
+    /** Gives a column's values for the candidates of the current batch. */
+    public void addValues(int column, S values, int count) {
+        rows.append(column, values, count);
+    }
+
+    public void endBatch(int rowsEvaluated) {
+        if (!recorder.endBatch(rowsEvaluated)) {
+            giveUp();
+        }
+    }
+
+    /** Remembers that this range is not worth learning under this filter. */
+    public void giveUp() {
+        end(() -> Matches.UNSELECTIVE);
+    }
+
+    /** The reader has reached the end of the range without an error. */
+    public void finish() {
+        end(recorder::finish);
+    }
+
+    @Override
+    public void close() {
+        active = false;
+        rows.close();
+    }
+
+    private void end(Supplier<Matches> outcome) {
+        if (active) {
+            publisher.accept(outcome.get());
+            close();
+        }
+    }
+}

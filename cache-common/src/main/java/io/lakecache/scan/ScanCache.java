@@ -1,0 +1,104 @@
+package io.lakecache.scan;
+
+import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Counter;
+import io.lakecache.metrics.Counters;
+import io.lakecache.predicate.MatchRecorder;
+import io.lakecache.predicate.Matches;
+import io.lakecache.rows.CachedColumn;
+import io.lakecache.rows.RowCache;
+import io.lakecache.rows.RowCollector;
+import io.lakecache.rows.ScanColumn;
+import io.lakecache.store.TieredStore;
+import io.lakecache.store.TieredStore.Tiers;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses, from the predicate and row caches, the cheapest right way to read a range. */
+public final class ScanCache {
+    private final TieredStore<Matches> predicates;
+    private final RowCache rows;
+
+    public ScanCache(TieredStore<Matches> predicates, RowCache rows) {
+        this.predicates = predicates;
+        this.rows = rows;
+    }
+
+    public <S, C> RangeRead<S, C> open(
+            ScanRange range, ScanFilter filter, List<ScanColumn<S, C>> columns, Counters counters) {
+        Matches matches = predicates.load(key(range, filter), range.tiers(filter), Matches::decode);
+        if (matches == null) {
+            counters.increment(Counter.PREDICATE_MISSES);
+            return filter.mayLearn() ? learn(range, filter, columns, counters) : new RangeRead.Stock<>();
+        }
+        if (matches.isUnselective()) {
+            counters.increment(Counter.PREDICATE_UNSELECTIVE);
+            return new RangeRead.Stock<>();
+        }
+        counters.increment(Counter.PREDICATE_HITS);
+        counters.add(Counter.SKIPPED_ROWS, matches.rowsEvaluated() - matches.candidateCount());
+        if (matches.candidateCount() == 0) {
+            counters.add(Counter.SKIPPED_BYTES, range.length());
+            return new RangeRead.Skip<>();
+        }
+        return hit(range, filter, matches, columns, counters);
+    }
+
+    private <S, C> Learning<S, C> learn(
+            ScanRange range, ScanFilter filter, List<ScanColumn<S, C>> columns, Counters counters) {
+        List<@Nullable ScanColumn<S, C>> wanted = new ArrayList<>();
+        columns.forEach(column -> wanted.add(filter.useRows() ? column : null));
+        RowCollector<S, C> collector = rows.collect(wanted, range.tiers(filter));
+        return new Learning<>(new MatchRecorder(filter.maxSelectivity(), range.expectedRows()), collector, matches -> {
+            if (!matches.isUnselective()) {
+                collector.publish(rowsId(range, matches), matches.candidateCount());
+            }
+            // Whether a range is unselective depends on a setting, so that verdict ends with the process.
+            predicates.put(
+                    key(range, filter),
+                    matches,
+                    matches.isUnselective() ? Tiers.MEMORY : range.tiers(filter),
+                    matches::encode);
+            counters.increment(matches.isUnselective() ? Counter.PREDICATE_UNSELECTIVE : Counter.PREDICATE_LEARNT);
+        });
+    }
+
+    private <S, C> Hit<S, C> hit(
+            ScanRange range, ScanFilter filter, Matches matches, List<ScanColumn<S, C>> columns, Counters counters) {
+        Fingerprint rowsId = rowsId(range, matches);
+        List<@Nullable CachedColumn<C>> cached = new ArrayList<>();
+        List<@Nullable ScanColumn<S, C>> wanted = new ArrayList<>();
+        int cachedCount = 0;
+        for (ScanColumn<S, C> column : columns) {
+            CachedColumn<C> values = filter.useRows() ? rows.load(rowsId, column, range.tiers(filter)) : null;
+            wanted.add(filter.useRows() && values == null ? column : null);
+            if (values == null || values.isRefused()) {
+                cached.add(null);
+            } else {
+                cached.add(values);
+                cachedCount++;
+                counters.add(Counter.ROW_BYTES_SERVED, values.sizeBytes());
+            }
+        }
+        if (cachedCount == columns.size()) {
+            counters.increment(Counter.ROW_HITS);
+            counters.add(Counter.SKIPPED_BYTES, range.length());
+        } else if (cachedCount > 0) {
+            counters.increment(Counter.ROW_PARTIAL_HITS);
+        }
+        counters.add(Counter.ROWS_SERVED, cachedCount > 0 ? matches.candidateCount() : 0);
+        return new Hit<>(matches, rowsId, cached, rows.collect(wanted, range.tiers(filter)));
+    }
+
+    private static Fingerprint key(ScanRange range, ScanFilter filter) {
+        return Fingerprint.of("matches").add(range.id()).add(filter.id()).build();
+    }
+
+    private static Fingerprint rowsId(ScanRange range, Matches matches) {
+        return Fingerprint.of("rows")
+                .add(range.id())
+                .add(matches.candidatesId())
+                .build();
+    }
+}

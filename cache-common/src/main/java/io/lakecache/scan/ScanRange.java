@@ -1,0 +1,30 @@
+package io.lakecache.scan;
+
+import io.lakecache.key.FileVersion;
+import io.lakecache.key.Fingerprint;
+import io.lakecache.store.TieredStore.Tiers;
+
+/**
+ * The part of a file that one split or task reads.
+ *
+ * @param context whatever else decides the values read, such as partition values and reader options
+ * @param fileRows the rows in the whole file, or an estimate
+ */
+public record ScanRange(FileVersion file, long start, long length, Fingerprint context, long fileRows) {
+    Fingerprint id() {
+        return Fingerprint.of("range")
+                .add(file.id())
+                .add(start)
+                .add(length)
+                .add(context)
+                .build();
+    }
+
+    long expectedRows() {
+        return (long) (fileRows * Math.min(1, (double) length / Math.max(1, file.length())));
+    }
+
+    Tiers tiers(ScanFilter filter) {
+        return file.confidential() || !filter.stable() ? Tiers.MEMORY : Tiers.MEMORY_AND_DISK;
+    }
+}

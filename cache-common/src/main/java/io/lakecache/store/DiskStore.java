@@ -1,0 +1,143 @@
+package io.lakecache.store;
+
+import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Counter;
+import io.lakecache.metrics.Counters;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Checksummed entries on local disk. No method throws for a disk fault: it is counted, and the entry is missing. */
+public final class DiskStore {
+    private static final Logger LOG = LoggerFactory.getLogger(DiskStore.class);
+    private static final int FRAMES_PER_READ = 4;
+    private static final ThreadLocal<byte[]> SCRATCH =
+            ThreadLocal.withInitial(() -> new byte[FRAMES_PER_READ * Frames.FRAME_BYTES]);
+
+    private final List<PageDirectory> directories = new ArrayList<>();
+    private final WriteQueue queue;
+    private final Counters counters;
+
+    /** Opens the store {@code name} in each of the parents, which share the limit equally. */
+    public DiskStore(List<Path> parents, String name, long limitBytes, WriteQueue queue, Counters counters)
+            throws IOException {
+        this.queue = queue;
+        this.counters = counters;
+        for (Path parent : parents) {
+            directories.add(
+                    new PageDirectory(parent.resolve(name + "-v" + Frames.VERSION), limitBytes / parents.size()));
+        }
+        queue.offer(0, this::restore);
+    }
+
+    public long usedBytes() {
+        return directories.stream().mapToLong(PageDirectory::usedBytes).sum();
+    }
+
+    public boolean contains(Fingerprint key) {
+        return directory(key).contains(PageDirectory.id(key));
+    }
+
+    /** Tells eviction that the entry was wanted again. */
+    public void recordUse(Fingerprint key) {
+        directory(key).recordUse(PageDirectory.id(key));
+    }
+
+    public byte @Nullable [] read(Fingerprint key) {
+        int length = Frames.payloadLength(directory(key).storedLength(PageDirectory.id(key)));
+        if (length <= 0) {
+            return null;
+        }
+        byte[] payload = new byte[length];
+        return read(key, length, 0, ByteBuffer.wrap(payload)) ? payload : null;
+    }
+
+    /**
+     * Fills {@code target} from {@code position} of an entry of known length. Returns false if the entry is missing or
+     * damaged; the target may then be partly written.
+     */
+    public boolean read(Fingerprint key, int entryLength, int position, ByteBuffer target) {
+        PageDirectory directory = directory(key);
+        long id = PageDirectory.id(key);
+        if (!directory.contains(id)) {
+            return false;
+        }
+        byte[] scratch = SCRATCH.get();
+        int end = position + target.remaining();
+        int framesEnd =
+                Math.min(entryLength, (end + Frames.PAYLOAD_BYTES - 1) / Frames.PAYLOAD_BYTES * Frames.PAYLOAD_BYTES);
+        try {
+            for (int start = position - position % Frames.PAYLOAD_BYTES; start < end; ) {
+                int length = Frames.storedLength(Math.min(FRAMES_PER_READ * Frames.PAYLOAD_BYTES, framesEnd - start));
+                if (!directory.read(id, Frames.storedLength(start), scratch, length)) {
+                    return false;
+                }
+                for (int offset = 0; offset < length; offset += Frames.FRAME_BYTES, start += Frames.PAYLOAD_BYTES) {
+                    if (!Frames.isIntact(key, scratch, offset, start, entryLength)) {
+                        throw new IOException("Checksum mismatch in entry " + id);
+                    }
+                    int from = Math.max(position, start);
+                    target.put(scratch, offset + from - start, Math.min(end, start + Frames.PAYLOAD_BYTES) - from);
+                }
+            }
+            return true;
+        } catch (IOException | RuntimeException e) {
+            // The caller reads the source and writes the entry again, which replaces the damaged file.
+            fault(e);
+            return false;
+        }
+    }
+
+    /**
+     * Writes in the background, or not at all if the disk is too far behind.
+     *
+     * @param payload called on the writer's thread
+     * @param done runs once the entry is stored or given up
+     */
+    public void writeLater(Fingerprint key, long sizeBytes, Supplier<ByteBuffer> payload, Runnable done) {
+        boolean queued = queue.offer(sizeBytes, () -> {
+            try {
+                if (!directory(key).write(PageDirectory.id(key), Frames.encode(key, payload.get()))) {
+                    counters.increment(Counter.DISK_DROPPED_WRITES);
+                }
+            } catch (IOException | RuntimeException e) {
+                fault(e);
+            } finally {
+                done.run();
+            }
+        });
+        if (!queued) {
+            counters.increment(Counter.DISK_DROPPED_WRITES);
+            done.run();
+        }
+    }
+
+    void fault(Exception cause) {
+        counters.increment(Counter.DISK_FAULTS);
+        long faults = counters.get(Counter.DISK_FAULTS);
+        // A failed disk faults on every page: log the 1st, 2nd, 4th, 8th and so on.
+        if (Long.bitCount(faults) == 1) {
+            LOG.warn("Cache disk fault {}; queries read the source instead: {}", faults, cause.toString());
+        }
+    }
+
+    private void restore() {
+        for (PageDirectory directory : directories) {
+            try {
+                directory.restore();
+            } catch (IOException | RuntimeException e) {
+                fault(e);
+            }
+        }
+    }
+
+    private PageDirectory directory(Fingerprint key) {
+        return directories.get(Math.floorMod(key.low(), directories.size()));
+    }
+}

@@ -1,0 +1,60 @@
+package io.lakecache.store;
+
+import io.lakecache.key.Fingerprint;
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
+
+/**
+ * The format of a stored entry: its payload cut into frames, so that a part can be read and checked alone.
+ *
+ * <p>A frame is up to 64 KB of payload, the entry's key, and a CRC32C. The CRC also covers the format's version, the
+ * frame's place and the entry's length, so a frame that is moved, or an entry that is cut between frames, fails too.
+ */
+final class Frames {
+    static final int VERSION = 1;
+    static final int PAYLOAD_BYTES = 64 << 10;
+
+    private static final int TRAILER_BYTES = Fingerprint.BYTES + Integer.BYTES;
+    static final int FRAME_BYTES = PAYLOAD_BYTES + TRAILER_BYTES;
+
+    private Frames() {}
+
+    static int storedLength(int payloadLength) {
+        return payloadLength + (payloadLength + PAYLOAD_BYTES - 1) / PAYLOAD_BYTES * TRAILER_BYTES;
+    }
+
+    static int payloadLength(int storedLength) {
+        return storedLength - (storedLength + FRAME_BYTES - 1) / FRAME_BYTES * TRAILER_BYTES;
+    }
+
+    static ByteBuffer encode(Fingerprint key, ByteBuffer payload) {
+        int length = payload.remaining();
+        ByteBuffer stored = ByteBuffer.allocate(storedLength(length));
+        for (int start = 0; start < length; start += PAYLOAD_BYTES) {
+            int frameStart = stored.position();
+            stored.put(payload.slice(payload.position() + start, Math.min(PAYLOAD_BYTES, length - start)));
+            key.write(stored);
+            stored.putInt(checksum(stored.array(), frameStart, stored.position() - frameStart, start, length));
+        }
+        return stored.flip();
+    }
+
+    /** Checks the frame at {@code offset} in {@code bytes}, which should hold the payload from {@code start} on. */
+    static boolean isIntact(Fingerprint key, byte[] bytes, int offset, int start, int entryLength) {
+        int payloadLength = Math.min(PAYLOAD_BYTES, entryLength - start);
+        ByteBuffer trailer = ByteBuffer.wrap(bytes, offset + payloadLength, TRAILER_BYTES);
+        return Fingerprint.read(trailer).equals(key)
+                && trailer.getInt() == checksum(bytes, offset, payloadLength + Fingerprint.BYTES, start, entryLength);
+    }
+
+    private static int checksum(byte[] bytes, int offset, int length, int start, int entryLength) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes, offset, length);
+        crc.update(ByteBuffer.allocate(3 * Integer.BYTES)
+                .putInt(VERSION)
+                .putInt(start)
+                .putInt(entryLength)
+                .flip());
+        return (int) crc.getValue();
+    }
+}

@@ -1,0 +1,37 @@
+package io.lakecache.store;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.lakecache.key.Fingerprint;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Immutable values on the heap, within a byte budget. */
+public final class MemoryStore<V> {
+    /** The key, the map's node and the policy's node. */
+    private static final int ENTRY_OVERHEAD_BYTES = 160;
+
+    private final Cache<Fingerprint, V> cache;
+
+    public MemoryStore(long maxBytes, ToLongFunction<V> sizeBytes) {
+        cache = Caffeine.newBuilder()
+                .maximumWeight(maxBytes)
+                .weigher((Fingerprint key, V value) ->
+                        (int) Math.min(Integer.MAX_VALUE, ENTRY_OVERHEAD_BYTES + sizeBytes.applyAsLong(value)))
+                .executor(Runnable::run)
+                .build();
+    }
+
+    public @Nullable V find(Fingerprint key) {
+        return cache.getIfPresent(key);
+    }
+
+    public void put(Fingerprint key, V value) {
+        cache.put(key, value);
+    }
+
+    public long usedBytes() {
+        cache.cleanUp();
+        return cache.policy().eviction().orElseThrow().weightedSize().orElseThrow();
+    }
+}

@@ -1,0 +1,87 @@
+package io.lakecache.testing.bench;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lakecache.testing.sandbox.Layout;
+import io.lakecache.testing.sandbox.Sandbox;
+import io.lakecache.testing.sandbox.SandboxException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code testing/bench}. */
+@Command(
+        name = "bench",
+        description = "Measures Lakecache beside the stock engine. Restarts the sandbox with empty caches.",
+        showDefaultValues = true)
+public final class BenchCommand implements Callable<Integer> {
+    private static final int MAX_ROUNDS = 20;
+
+    /** What can be measured. */
+    enum Suite {
+        SCANS,
+        FILTERS
+    }
+
+    @Parameters(paramLabel = "SUITE", description = "scans or filters")
+    private Suite suite = Suite.SCANS;
+
+    @Option(
+            names = "--scale",
+            paramLabel = "N",
+            description = "The TPC-H scale factor: by default 10 for scans and 0.01 for filters.")
+    private @Nullable Double scale;
+
+    @Option(names = "--seed", paramLabel = "S", description = "Draws the filters' constants.")
+    private long seed = 1;
+
+    @Option(names = "--rounds", paramLabel = "R", description = "Draws of each filter, of which the median counts.")
+    private int rounds = 4;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        double factor = scale != null ? scale : suite == Suite.SCANS ? 10 : 0.01;
+        if (!(factor >= 0.01 && factor <= 1000) || rounds < 1 || rounds > MAX_ROUNDS) {
+            throw new SandboxException("--scale must be from 0.01 to 1000, and --rounds from 1 to " + MAX_ROUNDS);
+        }
+        Sandbox sandbox = new Sandbox(Layout.standard());
+        sandbox.restartEmpty(suite == Suite.FILTERS ? FiltersSuite.OPTIONS : Sandbox.Options.DEFAULT);
+        try (Contest contest = new TrinoContest(sandbox, new Lineitem("bench", factor))) {
+            Report report = suite == Suite.SCANS
+                    ? new ScansSuite(contest, factor, seed, rounds, 15).run()
+                    : FiltersSuite.run(sandbox, contest, seed);
+            publish(sandbox, contest, report, factor);
+        }
+        return 0;
+    }
+
+    private void publish(Sandbox sandbox, Contest contest, Report report, double factor) throws IOException {
+        String name = suite.name().toLowerCase(Locale.ROOT);
+        Path file = Files.createDirectories(sandbox.layout().home().resolve("bench"))
+                .resolve(name + "-" + contest.name() + ".json");
+        new ObjectMapper()
+                .writerWithDefaultPrettyPrinter()
+                .writeValue(
+                        file.toFile(),
+                        new TreeMap<>(Map.of(
+                                "suite",
+                                name,
+                                "scale",
+                                factor,
+                                "seed",
+                                seed,
+                                "cores",
+                                Runtime.getRuntime().availableProcessors(),
+                                "report",
+                                report)));
+        System.out.println(report.text());
+        System.out.println("Every answer compared equalled the peer's. JSON: " + file + "\n");
+    }
+}

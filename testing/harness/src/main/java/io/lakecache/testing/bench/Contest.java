@@ -1,0 +1,34 @@
+package io.lakecache.testing.bench;
+
+import io.lakecache.testing.sandbox.Sandbox;
+import io.lakecache.testing.sql.Dialect;
+
+/** One lineitem table, read by an engine with Lakecache and by its peer. */
+interface Contest extends AutoCloseable {
+    /** Who runs a query. */
+    enum Side {
+        PEER,
+        LAKECACHE,
+        BLOCK_CACHE_ONLY
+    }
+
+    String name();
+
+    Dialect dialect();
+
+    /** Runs a query in which {@code $table} stands for the table. */
+    Sandbox.Measurement run(Side side, String query);
+
+    /** Runs the engines' planning and scheduling code often enough to have it compiled. */
+    void warmUpEngines();
+
+    /** As a writer without Lakecache, appends 1% more rows and deletes a few from every file. */
+    void change();
+
+    /** The value of one of Lakecache's statistics, summed over the nodes. */
+    long statistic(String name);
+
+    /** Undoes {@link #change}. */
+    @Override
+    void close();
+}

@@ -1,0 +1,48 @@
+package io.lakecache.testing.bench;
+
+import io.lakecache.testing.sandbox.Sandbox;
+import io.lakecache.testing.sql.SqlSession;
+import io.lakecache.testing.sql.TrinoSession;
+import java.math.BigDecimal;
+
+/** TPC-H lineitem as an Iceberg table on the sandbox's S3 server. */
+record Lineitem(String schema, String scale) {
+    Lineitem(String schema, double scale) {
+        this(schema, BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString());
+    }
+
+    /** Without the catalog. */
+    String name() {
+        return schema + ".lineitem_sf" + scale.replace('.', '_');
+    }
+
+    /** Loads the table unless it exists, and takes it back to its first snapshot. */
+    void prepare(Sandbox sandbox) {
+        try (TrinoSession session = sandbox.trino()) {
+            session.require("CREATE SCHEMA IF NOT EXISTS stock." + schema);
+            if (session.execute("DESCRIBE stock." + name()).error() != null) {
+                ProgressBar bar = new ProgressBar(
+                        "Loading TPC-H lineitem at scale " + scale, (long) (Double.parseDouble(scale) * 6e6));
+                session.onProgress(bar::show);
+                session.require(
+                        "CREATE TABLE stock.%s AS SELECT * FROM tpch.\"sf%s\".lineitem".formatted(name(), scale));
+                session.onProgress(_ -> {});
+                bar.finish();
+            }
+            reset(session);
+        }
+    }
+
+    void reset(SqlSession trino) {
+        String first = trino.require("SELECT snapshot_id FROM stock.%s$snapshots\" WHERE parent_id IS NULL"
+                        .formatted(name().replace(".", ".\"")))
+                .value();
+        trino.require("ALTER TABLE stock.%s EXECUTE rollback_to_snapshot(%s)".formatted(name(), first));
+    }
+
+    /** Appends 1% more rows, and deletes one in 100,000 from all over the table. */
+    void change(SqlSession trino) {
+        trino.require("INSERT INTO stock.%1$s SELECT * FROM stock.%1$s WHERE l_partkey %% 101 = 7".formatted(name()));
+        trino.require("DELETE FROM stock.%s WHERE (l_orderkey * 7 + l_linenumber) %% 100003 = 11".formatted(name()));
+    }
+}

@@ -1,0 +1,48 @@
+package io.lakecache.testing.bench;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.lakecache.testing.sql.TextTable;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Map;
+
+/** A suite's outcome: a table of details, and the figures that have targets. */
+record Report(String title, List<Map<String, Object>> details, List<Figure> figures) {
+    /** {@code atLeast} tells which side of the target is good. */
+    record Figure(String name, double value, boolean atLeast, double target) {
+        static Figure atLeast(String name, double value, double target) {
+            return new Figure(name, value, true, target);
+        }
+
+        static Figure atMost(String name, double value, double target) {
+            return new Figure(name, value, false, target);
+        }
+
+        @JsonProperty
+        boolean met() {
+            return atLeast ? value >= target : value <= target;
+        }
+    }
+
+    String text() {
+        TextTable table = new TextTable(List.copyOf(details.getFirst().keySet()));
+        details.forEach(row -> table.add(row.values().stream().map(Report::cell).toList()));
+        TextTable summary = new TextTable(List.of("figure", "measured", "target", ""));
+        figures.forEach(figure -> summary.add(List.of(
+                figure.name(),
+                cell(figure.value()),
+                (figure.atLeast() ? ">= " : "<= ") + cell(figure.target()),
+                figure.met() ? "met" : "MISSED")));
+        return title + "\n\n" + table + "\n" + summary;
+    }
+
+    private static String cell(Object value) {
+        return value instanceof Double number
+                ? new BigDecimal(number)
+                        .round(new MathContext(3))
+                        .stripTrailingZeros()
+                        .toPlainString()
+                : value.toString();
+    }
+}

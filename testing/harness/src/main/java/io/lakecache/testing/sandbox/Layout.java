@@ -1,0 +1,55 @@
+package io.lakecache.testing.sandbox;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Where things are.
+ *
+ * @param root the checkout, with its modules built
+ * @param home the sandbox's state
+ */
+public record Layout(Path root, Path home) {
+    static final String TRINO_VERSION = "483";
+
+    /** The sandbox that the scripts use. */
+    public static Layout standard() {
+        Path root = Path.of(requireNonNull(System.getProperty("lakecache.root"), "lakecache.root"));
+        return new Layout(root, root.resolve(".sandbox"));
+    }
+
+    public Path cache() {
+        return home.resolve("cache");
+    }
+
+    /** The S3 server's files: a folder for each bucket. */
+    public Path objects() {
+        return home.resolve("s3");
+    }
+
+    Path trinoJar() {
+        return root.resolve("trino-plugin/target/lakecache-trino-" + TRINO_VERSION + ".jar");
+    }
+
+    /** The jars that a module under {@code testing} runs with. */
+    List<Path> dependencies(String module) throws IOException {
+        String classpath = Files.readString(root.resolve("testing/" + module + "/target/classpath"));
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(classpath.strip())
+                .map(Path::of)
+                .toList();
+    }
+
+    /** A module's own classes, then its dependencies. */
+    List<Path> classpath(String module) throws IOException {
+        Path classes = root.resolve("testing/" + module + "/target/classes");
+        return Stream.concat(Stream.of(classes), dependencies(module).stream()).toList();
+    }
+}

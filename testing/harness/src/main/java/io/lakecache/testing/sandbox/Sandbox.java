@@ -1,0 +1,85 @@
+package io.lakecache.testing.sandbox;
+
+import io.lakecache.testing.sql.Answer;
+import io.lakecache.testing.sql.SqlSession;
+import io.lakecache.testing.sql.TrinoSession;
+import java.io.IOException;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The local lakehouse: storage, Trino, and sessions on them. */
+public final class Sandbox {
+    /**
+     * How Trino is run.
+     *
+     * @param lakeSettings properties added to the Lakecache catalogs
+     */
+    public record Options(int workers, Map<String, String> lakeSettings) {
+        public static final Options DEFAULT = new Options(0, Map.of());
+
+        public Options {
+            lakeSettings = new TreeMap<>(lakeSettings);
+        }
+    }
+
+    private final Layout layout;
+    private final Storage storage;
+    private final TrinoCluster trino;
+
+    public Sandbox(Layout layout) {
+        this.layout = layout;
+        this.storage = new Storage(layout);
+        this.trino = new TrinoCluster(layout, storage);
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    public Storage storage() {
+        return storage;
+    }
+
+    public String jdbcUrl() {
+        return trino.jdbcUrl();
+    }
+
+    public void start(Options options) throws IOException, InterruptedException {
+        if (!storage.isRunning()) {
+            trino.stop();
+            storage.start();
+        }
+        trino.start(options);
+    }
+
+    public void stop() throws IOException, InterruptedException {
+        trino.stop();
+        storage.stop();
+    }
+
+    /** Starts afresh with every cache deleted. Tables stay. */
+    public void restartEmpty(Options options) throws IOException, InterruptedException {
+        trino.stop();
+        Directories.delete(layout.cache());
+        start(options);
+    }
+
+    /** What remains on the coordinator's heap after a full collection. */
+    public long coordinatorLiveHeapBytes() throws IOException {
+        return trino.coordinator().liveHeapBytes();
+    }
+
+    public TrinoSession trino() {
+        return new TrinoSession(jdbcUrl());
+    }
+
+    /** Runs a statement, and notes what the S3 server sent meanwhile. */
+    public Measurement measure(SqlSession session, String sql) {
+        long before = storage.bytesSent();
+        Answer answer = session.execute(sql);
+        return new Measurement(answer, storage.bytesSent() - before);
+    }
+
+    /** An answer and the bytes that it took from the S3 server. */
+    public record Measurement(Answer answer, long storageBytes) {}
+}

@@ -1,0 +1,76 @@
+package io.lakecache.testing.sandbox;
+
+import io.lakecache.testing.sql.Dialect;
+import io.lakecache.testing.sql.SqlSession;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code testing/sandbox}. */
+@Command(name = "sandbox", description = "A local lakehouse with Lakecache installed.")
+public final class SandboxCommand {
+    private static final int MAX_WORKERS = 8;
+
+    private final Sandbox sandbox = new Sandbox(Layout.standard());
+
+    @Command(description = "Starts the S3 server and Trino, and prints the JDBC URL.")
+    void start(
+            @Option(names = "--trino", defaultValue = Layout.TRINO_VERSION, paramLabel = "VERSION") String version,
+            @Option(
+                            names = "--workers",
+                            defaultValue = "0",
+                            paramLabel = "N",
+                            description = "Worker processes beside the coordinator.")
+                    int workers,
+            @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A property for the Lakecache catalogs.")
+                    @Nullable
+                    Map<String, String> settings)
+            throws IOException, InterruptedException {
+        if (!version.equals(Layout.TRINO_VERSION)) {
+            throw new SandboxException(
+                    "Cannot run Trino %s: Lakecache is built for Trino %s".formatted(version, Layout.TRINO_VERSION));
+        }
+        if (workers < 0 || workers > MAX_WORKERS) {
+            throw new SandboxException("--workers must be from 0 to %s: %s".formatted(MAX_WORKERS, workers));
+        }
+        sandbox.start(new Sandbox.Options(workers, settings == null ? Map.of() : settings));
+        System.out.println(sandbox.jdbcUrl());
+    }
+
+    @Command(description = "Runs the ;-separated statements of a file in one session, going on after errors.")
+    void sql(
+            @Parameters(paramLabel = "ENGINE", description = "trino") String engine,
+            @Parameters(paramLabel = "FILE") Path file,
+            @Option(names = "--json", description = "Print one line of JSON for each statement.") boolean json)
+            throws IOException {
+        if (!engine.equals("trino")) {
+            throw new SandboxException("Unknown engine %s: use trino".formatted(engine));
+        }
+        List<String> statements = Dialect.TRINO.split(read(file));
+        try (SqlSession session = sandbox.trino()) {
+            for (String statement : statements) {
+                Sandbox.Measurement measurement = sandbox.measure(session, statement);
+                System.out.println(json ? AnswerFormat.json(measurement) : AnswerFormat.text(measurement));
+            }
+        }
+    }
+
+    @Command(description = "Stops what start started. Tables and caches stay.")
+    void stop() throws IOException, InterruptedException {
+        sandbox.stop();
+    }
+
+    private static String read(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException e) {
+            throw new SandboxException("Cannot read %s as UTF-8 text: %s".formatted(file, e), e);
+        }
+    }
+}

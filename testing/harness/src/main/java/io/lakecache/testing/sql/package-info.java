@@ -1,0 +1,5 @@
+/** Runs SQL on the sandbox's engines. */
+@NullMarked
+package io.lakecache.testing.sql;
+
+import org.jspecify.annotations.NullMarked;

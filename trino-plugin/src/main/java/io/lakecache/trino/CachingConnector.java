@@ -1,0 +1,205 @@
+package io.lakecache.trino;
+
+import com.google.common.collect.ImmutableSet;
+import io.lakecache.trino.scan.CachingPageSourceProvider;
+import io.lakecache.trino.scan.CachingSplitManager;
+import io.lakecache.trino.scan.ScanServices;
+import io.lakecache.trino.scan.StockConnector;
+import io.lakecache.trino.scan.UnwrappingPartitioningProvider;
+import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorCapabilities;
+import io.trino.spi.connector.ConnectorIndexProvider;
+import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorNodePartitioningProvider;
+import io.trino.spi.connector.ConnectorPageSinkProvider;
+import io.trino.spi.connector.ConnectorPageSourceProvider;
+import io.trino.spi.connector.ConnectorPageSourceProviderFactory;
+import io.trino.spi.connector.ConnectorRecordSetProvider;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplitManager;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.SystemTable;
+import io.trino.spi.connector.TableProcedureMetadata;
+import io.trino.spi.function.FunctionProvider;
+import io.trino.spi.function.table.ConnectorTableFunction;
+import io.trino.spi.procedure.Procedure;
+import io.trino.spi.session.PropertyMetadata;
+import io.trino.spi.transaction.IsolationLevel;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A stock connector whose scans go through the caches. Metadata and writes are the stock connector's, untouched. */
+final class CachingConnector implements Connector {
+    private final Connector stock;
+    private final StockConnector wrapped;
+    private final ScanServices services;
+    private final List<PropertyMetadata<?>> switches;
+    private final SystemTable statistics;
+    private final Runnable onShutdown;
+
+    CachingConnector(
+            StockConnector wrapped,
+            ScanServices services,
+            List<PropertyMetadata<?>> switches,
+            SystemTable statistics,
+            Runnable onShutdown) {
+        this.stock = wrapped.connector();
+        this.wrapped = wrapped;
+        this.services = services;
+        this.switches = switches;
+        this.statistics = statistics;
+        this.onShutdown = onShutdown;
+    }
+
+    @Override
+    public ConnectorSplitManager getSplitManager() {
+        return new CachingSplitManager(wrapped, services);
+    }
+
+    @Override
+    public ConnectorPageSourceProviderFactory getPageSourceProviderFactory() {
+        return this::getPageSourceProvider;
+    }
+
+    @Override
+    public ConnectorPageSourceProvider getPageSourceProvider() {
+        return new CachingPageSourceProvider(wrapped, services);
+    }
+
+    @Override
+    public ConnectorNodePartitioningProvider getNodePartitioningProvider() {
+        return new UnwrappingPartitioningProvider(stock.getNodePartitioningProvider());
+    }
+
+    @Override
+    public Set<SystemTable> getSystemTables() {
+        return ImmutableSet.<SystemTable>builder()
+                .addAll(stock.getSystemTables())
+                .add(statistics)
+                .build();
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getSessionProperties() {
+        return Stream.concat(stock.getSessionProperties().stream(), switches.stream())
+                .toList();
+    }
+
+    @Override
+    public void shutdown() {
+        try {
+            stock.shutdown();
+        } finally {
+            onShutdown.run();
+        }
+    }
+
+    @Override
+    public ConnectorTransactionHandle beginTransaction(
+            IsolationLevel isolationLevel, boolean readOnly, boolean autoCommit) {
+        return stock.beginTransaction(isolationLevel, readOnly, autoCommit);
+    }
+
+    @Override
+    public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction) {
+        return stock.getMetadata(session, transaction);
+    }
+
+    @Override
+    public ConnectorRecordSetProvider getRecordSetProvider() {
+        return stock.getRecordSetProvider();
+    }
+
+    @Override
+    public ConnectorPageSinkProvider getPageSinkProvider() {
+        return stock.getPageSinkProvider();
+    }
+
+    @Override
+    public ConnectorIndexProvider getIndexProvider() {
+        return stock.getIndexProvider();
+    }
+
+    @Override
+    public Optional<FunctionProvider> getFunctionProvider() {
+        return stock.getFunctionProvider();
+    }
+
+    @Override
+    public Set<Procedure> getProcedures() {
+        return stock.getProcedures();
+    }
+
+    @Override
+    public Set<TableProcedureMetadata> getTableProcedures() {
+        return stock.getTableProcedures();
+    }
+
+    @Override
+    public Set<ConnectorTableFunction> getTableFunctions() {
+        return stock.getTableFunctions();
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getSchemaProperties() {
+        return stock.getSchemaProperties();
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getAnalyzeProperties() {
+        return stock.getAnalyzeProperties();
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getBranchProperties() {
+        return stock.getBranchProperties();
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getTableProperties() {
+        return stock.getTableProperties();
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getViewProperties() {
+        return stock.getViewProperties();
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getMaterializedViewProperties() {
+        return stock.getMaterializedViewProperties();
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getColumnProperties() {
+        return stock.getColumnProperties();
+    }
+
+    @Override
+    public ConnectorAccessControl getAccessControl() {
+        return stock.getAccessControl();
+    }
+
+    @Override
+    public void commit(ConnectorTransactionHandle transaction) {
+        stock.commit(transaction);
+    }
+
+    @Override
+    public void rollback(ConnectorTransactionHandle transaction) {
+        stock.rollback(transaction);
+    }
+
+    @Override
+    public boolean isSingleStatementWritesOnly() {
+        return stock.isSingleStatementWritesOnly();
+    }
+
+    @Override
+    public Set<ConnectorCapabilities> getCapabilities() {
+        return stock.getCapabilities();
+    }
+}

@@ -1,0 +1,100 @@
+package io.lakecache.trino;
+
+import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
+import static io.airlift.configuration.ConfigBinder.configBinder;
+
+import com.google.common.collect.Maps;
+import com.google.inject.Inject;
+import com.google.inject.Injector;
+import com.google.inject.Module;
+import com.google.inject.Scopes;
+import io.airlift.bootstrap.Bootstrap;
+import io.airlift.bootstrap.LifeCycleManager;
+import io.lakecache.NodeCache;
+import io.lakecache.trino.config.LakecacheConfig;
+import io.lakecache.trino.config.SessionSwitches;
+import io.lakecache.trino.engine.EngineLoader;
+import io.lakecache.trino.files.CatalogFiles;
+import io.lakecache.trino.files.StorageRights;
+import io.lakecache.trino.scan.ScanServices;
+import io.lakecache.trino.scan.StockConnector;
+import io.lakecache.trino.scan.TableFormat;
+import io.trino.filesystem.cache.CacheSplitAffinityProvider;
+import io.trino.filesystem.cache.SplitAffinityProvider;
+import io.trino.filesystem.cache.TrinoFileSystemCache;
+import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorContext;
+import jakarta.annotation.PreDestroy;
+import java.util.Map;
+
+/** Starts our half of a catalog from the {@code lakecache.} properties, and the stock connector from the rest. */
+final class CatalogBootstrap {
+    private CatalogBootstrap() {}
+
+    static Connector start(
+            String catalogName, Map<String, String> properties, ConnectorContext context, TableFormat format) {
+        Map<String, String> ours = Maps.filterKeys(properties, key -> key.startsWith(LakecacheConfig.PREFIX));
+        Map<String, String> stockProperties = Map.copyOf(Maps.filterKeys(properties, key -> !ours.containsKey(key)));
+        Injector injector = new Bootstrap("io.trino.bootstrap.catalog." + catalogName, binder -> {
+                    configBinder(binder).bindConfig(LakecacheConfig.class);
+                    binder.bind(Lease.class).in(Scopes.SINGLETON);
+                })
+                .doNotInitializeLogging()
+                .disableSystemProperties()
+                .setRequiredConfigurationProperties(ours)
+                .initialize();
+        LifeCycleManager lifeCycle = injector.getInstance(LifeCycleManager.class);
+        try {
+            LakecacheConfig config = injector.getInstance(LakecacheConfig.class);
+            NodeCache cache = injector.getInstance(Lease.class).cache;
+            CatalogFiles files =
+                    new CatalogFiles(cache, StorageRights.of(stockProperties), config.isBlockCacheEnabled());
+            ScanServices services = new ScanServices(cache, config.toAdmission(), EngineLoader.load(context));
+            StockConnector stock = format.start(
+                    catalogName,
+                    stockProperties,
+                    context,
+                    new TableFormat.Hooks(
+                            fileCacheModule(stockProperties, files),
+                            files,
+                            services.engine().blockSerde()));
+            return new CachingConnector(
+                    stock,
+                    services,
+                    SessionSwitches.properties(config),
+                    new StatisticsTable(cache, context.getCurrentNode()),
+                    lifeCycle::stop);
+        } catch (RuntimeException e) {
+            lifeCycle.stop();
+            throw e;
+        }
+    }
+
+    /** A catalog that turns on Trino's own file system cache keeps it in place of our block cache. */
+    private static Module fileCacheModule(Map<String, String> stockProperties, CatalogFiles files) {
+        return binder -> {
+            if (!Boolean.parseBoolean(stockProperties.get("fs.cache.enabled"))) {
+                binder.bind(TrinoFileSystemCache.class).toInstance(files);
+                newOptionalBinder(binder, SplitAffinityProvider.class)
+                        .setBinding()
+                        .to(CacheSplitAffinityProvider.class)
+                        .in(Scopes.SINGLETON);
+            }
+        };
+    }
+
+    /** Holds the node's cache open for as long as the catalog lives. */
+    public static final class Lease {
+        private final NodeCache cache;
+
+        @Inject
+        public Lease(LakecacheConfig config) {
+            cache = NodeCache.acquire(config.toNodeSettings());
+        }
+
+        @PreDestroy
+        public void release() {
+            cache.close();
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package io.lakecache.trino.config;
+
+import io.airlift.configuration.Config;
+import io.airlift.configuration.ConfigDescription;
+import io.airlift.units.DataSize;
+import io.lakecache.config.Admission;
+import io.lakecache.config.Budget;
+import io.lakecache.config.NodeSettings;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** The {@code lakecache.} properties of a catalog. */
+public final class LakecacheConfig {
+    public static final String PREFIX = "lakecache.";
+
+    private final Map<Budget, Long> budgets = new EnumMap<>(Budget.class);
+    private List<String> directories = List.of(NodeSettings.defaultDirectory().toString());
+    private DataSize pageSize = DataSize.succinctBytes(NodeSettings.DEFAULT_PAGE_SIZE_BYTES);
+    private boolean blockCacheEnabled = true;
+    private boolean predicateCacheEnabled = true;
+    private boolean rowCacheEnabled = true;
+    private int minRuns = Admission.DEFAULT.minRuns();
+    private double maxSelectivity = Admission.DEFAULT.maxSelectivity();
+
+    public NodeSettings toNodeSettings() {
+        return new NodeSettings(directories.stream().map(Path::of).toList(), pageSize.toBytes(), budgets);
+    }
+
+    public Admission toAdmission() {
+        return new Admission(minRuns, maxSelectivity);
+    }
+
+    public List<String> getDirectories() {
+        return directories;
+    }
+
+    @Config(PREFIX + NodeSettings.DIRECTORIES)
+    @ConfigDescription("Local directories for the caches, separated by commas")
+    public LakecacheConfig setDirectories(List<String> value) {
+        directories = List.copyOf(value);
+        return this;
+    }
+
+    public boolean isBlockCacheEnabled() {
+        return blockCacheEnabled;
+    }
+
+    @Config(PREFIX + "block-cache.enabled")
+    @ConfigDescription("Whether sessions use the block cache by default")
+    public LakecacheConfig setBlockCacheEnabled(boolean value) {
+        blockCacheEnabled = value;
+        return this;
+    }
+
+    public DataSize getBlockCacheMaxSize() {
+        return budget(Budget.BLOCK_DISK);
+    }
+
+    @Config(PREFIX + "block-cache.max-size")
+    @ConfigDescription("Disk for the block cache, over all directories")
+    public LakecacheConfig setBlockCacheMaxSize(DataSize value) {
+        budgets.put(Budget.BLOCK_DISK, value.toBytes());
+        return this;
+    }
+
+    public DataSize getBlockCacheMaxMemory() {
+        return budget(Budget.BLOCK_MEMORY);
+    }
+
+    @Config(PREFIX + "block-cache.max-memory")
+    @ConfigDescription("Heap for the block cache")
+    public LakecacheConfig setBlockCacheMaxMemory(DataSize value) {
+        budgets.put(Budget.BLOCK_MEMORY, value.toBytes());
+        return this;
+    }
+
+    public boolean isPredicateCacheEnabled() {
+        return predicateCacheEnabled;
+    }
+
+    @Config(PREFIX + "predicate-cache.enabled")
+    @ConfigDescription("Whether sessions use the predicate cache by default")
+    public LakecacheConfig setPredicateCacheEnabled(boolean value) {
+        predicateCacheEnabled = value;
+        return this;
+    }
+
+    public DataSize getPredicateCacheMaxSize() {
+        return budget(Budget.PREDICATE_DISK);
+    }
+
+    @Config(PREFIX + "predicate-cache.max-size")
+    @ConfigDescription("Disk for the predicate cache, over all directories")
+    public LakecacheConfig setPredicateCacheMaxSize(DataSize value) {
+        budgets.put(Budget.PREDICATE_DISK, value.toBytes());
+        return this;
+    }
+
+    public DataSize getPredicateCacheMaxMemory() {
+        return budget(Budget.PREDICATE_MEMORY);
+    }
+
+    @Config(PREFIX + "predicate-cache.max-memory")
+    @ConfigDescription("Heap for the predicate cache")
+    public LakecacheConfig setPredicateCacheMaxMemory(DataSize value) {
+        budgets.put(Budget.PREDICATE_MEMORY, value.toBytes());
+        return this;
+    }
+
+    public boolean isRowCacheEnabled() {
+        return rowCacheEnabled;
+    }
+
+    @Config(PREFIX + "row-cache.enabled")
+    @ConfigDescription("Whether sessions use the row cache by default")
+    public LakecacheConfig setRowCacheEnabled(boolean value) {
+        rowCacheEnabled = value;
+        return this;
+    }
+
+    public DataSize getRowCacheMaxSize() {
+        return budget(Budget.ROW_DISK);
+    }
+
+    @Config(PREFIX + "row-cache.max-size")
+    @ConfigDescription("Disk for the row cache, over all directories")
+    public LakecacheConfig setRowCacheMaxSize(DataSize value) {
+        budgets.put(Budget.ROW_DISK, value.toBytes());
+        return this;
+    }
+
+    public DataSize getRowCacheMaxMemory() {
+        return budget(Budget.ROW_MEMORY);
+    }
+
+    @Config(PREFIX + "row-cache.max-memory")
+    @ConfigDescription("Heap for the row cache")
+    public LakecacheConfig setRowCacheMaxMemory(DataSize value) {
+        budgets.put(Budget.ROW_MEMORY, value.toBytes());
+        return this;
+    }
+
+    public DataSize getPageSize() {
+        return pageSize;
+    }
+
+    @Config(PREFIX + NodeSettings.PAGE_SIZE)
+    @ConfigDescription("The unit in which files are fetched and cached")
+    public LakecacheConfig setPageSize(DataSize value) {
+        pageSize = value;
+        return this;
+    }
+
+    public int getMinRuns() {
+        return minRuns;
+    }
+
+    @Config(PREFIX + Admission.MIN_RUNS)
+    @ConfigDescription("The run of a filter that learns it")
+    public LakecacheConfig setMinRuns(int value) {
+        minRuns = value;
+        return this;
+    }
+
+    public double getMaxSelectivity() {
+        return maxSelectivity;
+    }
+
+    @Config(PREFIX + Admission.MAX_SELECTIVITY)
+    @ConfigDescription("The largest share of scattered rows that a cached filter may match")
+    public LakecacheConfig setMaxSelectivity(double value) {
+        maxSelectivity = value;
+        return this;
+    }
+
+    private DataSize budget(Budget budget) {
+        return DataSize.succinctBytes(budgets.getOrDefault(budget, budget.defaultBytes()));
+    }
+}

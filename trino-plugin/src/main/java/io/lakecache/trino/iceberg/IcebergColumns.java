@@ -1,0 +1,55 @@
+package io.lakecache.trino.iceberg;
+
+import io.lakecache.key.Fingerprint;
+import io.lakecache.trino.scan.StockConnector;
+import io.trino.plugin.iceberg.IcebergColumnHandle;
+import io.trino.plugin.iceberg.IcebergTableHandle;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.type.Type;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.types.Types.NestedField;
+
+/** Identifies columns by field id, type and default. A rename keeps what is cached; a drop and re-add does not. */
+final class IcebergColumns implements StockConnector.TableColumns {
+    private final IcebergTableHandle table;
+    private final Map<ColumnHandle, Optional<Fingerprint>> ids = new HashMap<>();
+
+    IcebergColumns(IcebergTableHandle table) {
+        this.table = table;
+    }
+
+    @Override
+    public String tableName() {
+        return table.getTableLocation();
+    }
+
+    @Override
+    public Optional<Fingerprint> id(ColumnHandle column) {
+        return ids.computeIfAbsent(column, _ -> identify((IcebergColumnHandle) column));
+    }
+
+    @Override
+    public Type type(ColumnHandle column) {
+        return ((IcebergColumnHandle) column).getType();
+    }
+
+    private Optional<Fingerprint> identify(IcebergColumnHandle column) {
+        // Metadata columns are not in the table's schema.
+        NestedField field = SchemaParser.fromJson(table.getTableSchemaJson())
+                .findField(column.getBaseColumnIdentity().getId());
+        if (field == null) {
+            return Optional.empty();
+        }
+        NestedField unnamed =
+                NestedField.from(field).withName("column").withDoc(null).build();
+        return Optional.of(Fingerprint.of("trino iceberg column")
+                .add(SchemaParser.toJson(new Schema(unnamed)))
+                .add(column.getPath().toString())
+                .add(column.getType().getTypeId().getId())
+                .build());
+    }
+}

@@ -1,0 +1,97 @@
+package io.lakecache.trino.iceberg;
+
+import io.airlift.slice.Slice;
+import io.lakecache.trino.scan.SplitRequest;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
+import io.trino.filesystem.TrinoInput;
+import io.trino.memory.context.AggregatedMemoryContext;
+import io.trino.plugin.iceberg.IcebergColumnHandle;
+import io.trino.plugin.iceberg.IcebergErrorCode;
+import io.trino.plugin.iceberg.IcebergPageSourceProvider;
+import io.trino.plugin.iceberg.IcebergSplit;
+import io.trino.plugin.iceberg.IcebergTableHandle;
+import io.trino.plugin.iceberg.IcebergUtil;
+import io.trino.plugin.iceberg.delete.DeleteFile;
+import io.trino.plugin.iceberg.delete.DeleteManager;
+import io.trino.plugin.iceberg.delete.DeletionVector;
+import io.trino.plugin.iceberg.delete.PageFilter;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.SourcePage;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
+
+/** Applies a split's position deletes, equality deletes and deletion vector with the stock connector's own code. */
+record IcebergDeletes(
+        IcebergServices services, SplitRequest request, TrinoFileSystem fileSystem, Supplier<DeleteManager> manager) {
+    List<ColumnHandle> equalityColumns() {
+        return split().deletes().stream()
+                .filter(file -> file.content() == FileContent.EQUALITY_DELETES)
+                .flatMap(file -> file.equalityFieldIds().stream())
+                .distinct()
+                .<ColumnHandle>map(id -> IcebergUtil.getColumnHandle(schema().findField(id), services.types()))
+                .toList();
+    }
+
+    Consumer<SourcePage> load(List<ColumnHandle> columns) {
+        IcebergPageSourceProvider readers = services.readers().createPageSourceProvider();
+        try {
+            Optional<PageFilter> filter = manager.get()
+                    .getDeletePageFilter(
+                            split().path(),
+                            split().dataSequenceNumber(),
+                            split().deletes(),
+                            columns.stream()
+                                    .map(IcebergColumnHandle.class::cast)
+                                    .toList(),
+                            schema(),
+                            OptionalLong.empty(),
+                            OptionalLong.empty(),
+                            this::readDeletionVector,
+                            (file, deleteColumns, domain) -> readers.openDeleteFile(
+                                    request.session(),
+                                    fileSystem,
+                                    file,
+                                    deleteColumns,
+                                    domain,
+                                    AggregatedMemoryContext.newSimpleAggregatedMemoryContext()));
+            return page -> filter.ifPresent(deletes -> deletes.applyFilter(page));
+        } catch (TrinoException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new TrinoException(IcebergErrorCode.ICEBERG_BAD_DATA, e);
+        }
+    }
+
+    private DeletionVector readDeletionVector(DeleteFile file) {
+        try (TrinoInput input = fileSystem
+                .newInputFile(Location.of(file.path()), file.fileSizeInBytes())
+                .newInput()) {
+            Slice bytes = input.readFully(
+                    file.contentOffset().orElseThrow(),
+                    file.contentSizeInBytes().orElseThrow());
+            return DeletionVector.builder().deserialize(bytes).build().orElseThrow();
+        } catch (IOException e) {
+            throw new TrinoException(
+                    IcebergErrorCode.ICEBERG_CANNOT_OPEN_SPLIT,
+                    "Failed to read deletion vector file: " + file.path(),
+                    e);
+        }
+    }
+
+    private IcebergSplit split() {
+        return (IcebergSplit) request.split();
+    }
+
+    private Schema schema() {
+        return SchemaParser.fromJson(((IcebergTableHandle) request.table()).getTableSchemaJson());
+    }
+}

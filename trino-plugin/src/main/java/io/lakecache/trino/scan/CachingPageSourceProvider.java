@@ -1,0 +1,164 @@
+package io.lakecache.trino.scan;
+
+import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Counters;
+import io.lakecache.rows.ScanColumn;
+import io.lakecache.scan.Hit;
+import io.lakecache.scan.Learning;
+import io.lakecache.scan.RangeRead;
+import io.lakecache.scan.ScanFilter;
+import io.lakecache.trino.config.SessionSwitches;
+import io.lakecache.trino.engine.CompiledFilter;
+import io.lakecache.trino.files.ReadContext;
+import io.trino.spi.block.Block;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorPageSource;
+import io.trino.spi.connector.ConnectorPageSourceProvider;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplit;
+import io.trino.spi.connector.ConnectorTableCredentials;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.DynamicFilter;
+import io.trino.spi.connector.EmptyPageSource;
+import io.trino.spi.connector.MemoryContext;
+import io.trino.spi.predicate.TupleDomain;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Opens the splits of one scan in the way that the caches choose. */
+public final class CachingPageSourceProvider implements ConnectorPageSourceProvider {
+    private static final Logger LOG = LoggerFactory.getLogger(CachingPageSourceProvider.class);
+
+    private final StockConnector connector;
+    private final ScanServices services;
+    private final ConnectorPageSourceProvider stock;
+    private final StockConnector.RangeOpener ranges;
+    private final Map<Fingerprint, Optional<CompiledFilter>> compiled = new ConcurrentHashMap<>();
+
+    public CachingPageSourceProvider(StockConnector connector, ScanServices services) {
+        this.connector = connector;
+        this.services = services;
+        this.stock = connector.connector().getPageSourceProviderFactory().createPageSourceProvider();
+        this.ranges = connector.newRangeOpener(stock);
+    }
+
+    @Override
+    @Deprecated
+    public ConnectorPageSource createPageSource(
+            ConnectorTransactionHandle transaction,
+            ConnectorSession session,
+            ConnectorSplit split,
+            ConnectorTableHandle table,
+            Optional<ConnectorTableCredentials> credentials,
+            List<ColumnHandle> columns,
+            DynamicFilter dynamicFilter) {
+        return stock.createPageSource(
+                transaction, session, FilteredSplit.unwrap(split), table, credentials, columns, dynamicFilter);
+    }
+
+    @Override
+    public ConnectorPageSource createPageSource(
+            ConnectorTransactionHandle transaction,
+            ConnectorSession session,
+            ConnectorSplit split,
+            ConnectorTableHandle table,
+            Optional<ConnectorTableCredentials> credentials,
+            List<ColumnHandle> columns,
+            DynamicFilter dynamicFilter,
+            MemoryContext memory) {
+        SplitRequest request = new SplitRequest(
+                transaction, session, FilteredSplit.unwrap(split), table, credentials, columns, dynamicFilter, memory);
+        // The splits of metadata tables come with the system catalog's session, which lacks our properties.
+        if (!(split instanceof FilteredSplit) && connector.table(table).isEmpty()) {
+            return request.open(stock);
+        }
+        ReadContext context = new ReadContext(
+                SessionSwitches.isBlockCacheEnabled(session),
+                session.getIdentity(),
+                services.cache().counters().child());
+        return new MeteredPageSource(context, context.call(() -> {
+            // A join whose other side is empty wants no row at all, and the stock reader knows that.
+            if (split instanceof FilteredSplit filtered
+                    && !dynamicFilter.getCurrentPredicate().isNone()) {
+                return plan(request, filtered.filter(), context.counters()).get();
+            }
+            return request.open(stock);
+        }));
+    }
+
+    @Override
+    public long getMemoryUsage() {
+        return stock.getMemoryUsage() + ranges.memoryBytes();
+    }
+
+    /** Whatever goes wrong here leaves the split to the stock reader, whose errors are the ones to report. */
+    private Supplier<ConnectorPageSource> plan(SplitRequest request, SplitFilter filter, Counters counters) {
+        try {
+            Optional<DataRange> range = ranges.open(request);
+            if (range.isPresent()) {
+                return plan(request, filter, range.get(), counters);
+            }
+        } catch (IOException | RuntimeException e) {
+            LOG.debug("Split {} is read uncached", request.split(), e);
+        }
+        return () -> request.open(stock);
+    }
+
+    private Supplier<ConnectorPageSource> plan(
+            SplitRequest request, SplitFilter filter, DataRange range, Counters counters) {
+        List<ColumnHandle> columns = new ArrayList<>(request.columns());
+        range.deleteColumns().stream()
+                .filter(column -> !request.columns().contains(column))
+                .forEach(columns::add);
+        StockConnector.TableColumns table = connector.table(request.table()).orElseThrow();
+        List<ScanColumn<Block, Block>> scanColumns = columns.stream()
+                .map(column -> new ScanColumn<>(
+                        table.id(column).orElse(null),
+                        new BlockFormat(table.type(column), services.engine().blockSerde())))
+                .toList();
+        ScanFilter scanFilter = new ScanFilter(
+                filter.id(),
+                filter.stable(),
+                filter.mayLearn(),
+                SessionSwitches.isRowCacheEnabled(request.session()),
+                services.admission().maxSelectivity());
+        RangeLayout layout = new RangeLayout(range, columns, request.columns().size());
+
+        return switch (services.cache().scans().open(range.range(), scanFilter, scanColumns, counters)) {
+            case RangeRead.Stock<Block, Block> _ -> () -> request.open(stock);
+            case RangeRead.Skip<Block, Block> _ -> EmptyPageSource::new;
+            case Hit<Block, Block> hit -> () -> new HitPageSource(hit, layout);
+            case Learning<Block, Block> learning -> {
+                Optional<CompiledFilter> code =
+                        compiled.computeIfAbsent(filter.id(), _ -> compile(filter, request.session()));
+                if (code.isEmpty()) {
+                    learning.giveUp();
+                    yield () -> request.open(stock);
+                }
+                PageMatcher matcher = new PageMatcher(
+                        code.get(),
+                        request.session(),
+                        filter.columns().stream().mapToInt(columns::indexOf).toArray());
+                TupleDomain<ColumnHandle> implied = code.get().impliedDomain().transformKeys(filter.columns()::get);
+                yield () -> new LearningPageSource(learning, layout, matcher, implied);
+            }
+        };
+    }
+
+    private Optional<CompiledFilter> compile(SplitFilter filter, ConnectorSession session) {
+        try {
+            return Optional.of(filter.compile(services.engine(), session));
+        } catch (RuntimeException | StackOverflowError e) {
+            LOG.debug("The filter of query {} runs uncached", session.getQueryId(), e);
+            return Optional.empty();
+        }
+    }
+}

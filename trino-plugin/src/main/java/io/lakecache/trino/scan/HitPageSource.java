@@ -1,0 +1,120 @@
+package io.lakecache.trino.scan;
+
+import static io.trino.spi.type.BigintType.BIGINT;
+
+import io.lakecache.rows.CachedColumn;
+import io.lakecache.scan.CandidateCursor;
+import io.lakecache.scan.Hit;
+import io.trino.spi.Page;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.connector.EmptyPageSource;
+import io.trino.spi.connector.SourcePage;
+import io.trino.spi.predicate.TupleDomain;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Serves a range's candidates: cached columns from memory, and the others from the pages of the file that hold one. */
+final class HitPageSource extends ForwardingPageSource {
+    private final Hit<Block, Block> hit;
+    private final RangeLayout layout;
+    private final int[] missing;
+    private final int[] candidates;
+    private final CandidateCursor cursor;
+
+    /** The missing columns of the candidates from {@link #rank} on, as far as they have been read. */
+    private Page unserved;
+
+    private int rank;
+
+    HitPageSource(Hit<Block, Block> hit, RangeLayout layout) {
+        this(hit, layout, hit.missingColumns());
+    }
+
+    private HitPageSource(Hit<Block, Block> hit, RangeLayout layout, int[] missing) {
+        super(missing.length == 0 ? new EmptyPageSource() : layout.openReader(missing, TupleDomain.all()));
+        this.hit = hit;
+        this.layout = layout;
+        this.missing = missing;
+        this.candidates = missing.length > 0 || layout.hasDeletes() ? hit.candidates() : new int[0];
+        this.cursor = new CandidateCursor(candidates);
+        this.unserved = new Page(missing.length == 0 ? hit.candidateCount() : 0);
+    }
+
+    @Override
+    public OptionalLong getCompletedPositions() {
+        return OptionalLong.of(rank);
+    }
+
+    @Override
+    public boolean isFinished() {
+        return rank == hit.candidateCount();
+    }
+
+    @Override
+    public @Nullable SourcePage getNextSourcePage() {
+        if (isFinished()) {
+            return null;
+        }
+        if (unserved.getPositionCount() == 0 && !readCandidates()) {
+            return RangeLayout.emptyPage();
+        }
+        int offsetInChunk = rank % CachedColumn.CHUNK_ROWS;
+        int count = Math.min(unserved.getPositionCount(), CachedColumn.CHUNK_ROWS - offsetInChunk);
+        Block[] blocks = new Block[layout.columnCount() + (layout.hasDeletes() ? 1 : 0)];
+        for (int channel = 0, read = 0; channel < layout.columnCount(); channel++) {
+            blocks[channel] = hit.isCached(channel)
+                    ? region(hit.chunk(channel, rank), offsetInChunk, count)
+                    : region(unserved.getBlock(read++), 0, count);
+        }
+        if (layout.hasDeletes()) {
+            long[] offsets =
+                    Arrays.stream(candidates, rank, rank + count).asLongStream().toArray();
+            blocks[layout.columnCount()] = new LongArrayBlock(count, Optional.empty(), offsets);
+        }
+        unserved = unserved.getRegion(count, unserved.getPositionCount() - count);
+        rank += count;
+        return layout.toOutput(SourcePage.create(new Page(count, blocks)));
+    }
+
+    /** Reads the next page of the file. One without a candidate is never decoded. */
+    private boolean readCandidates() {
+        SourcePage page = reader.getNextSourcePage();
+        if (page == null) {
+            if (reader.isFinished()) {
+                cursor.checkDone();
+            }
+            return false;
+        }
+        Block offsets = page.getBlock(missing.length);
+        int[] positions = cursor.select(page.getPositionCount(), position -> BIGINT.getLong(offsets, position));
+        if (positions.length == 0) {
+            return false;
+        }
+        if (positions.length < page.getPositionCount()) {
+            page.selectPositions(positions, 0, positions.length);
+        }
+        unserved = page.getColumns(IntStream.range(0, missing.length).toArray());
+        for (int read = 0; read < missing.length; read++) {
+            hit.addValues(missing[read], unserved.getBlock(read), positions.length);
+        }
+        if (cursor.isDone()) {
+            hit.finish();
+        }
+        return true;
+    }
+
+    private static Block region(Block block, int offset, int count) {
+        return count == block.getPositionCount() ? block : block.getRegion(offset, count);
+    }
+
+    @Override
+    public void close() throws IOException {
+        hit.close();
+        reader.close();
+    }
+}

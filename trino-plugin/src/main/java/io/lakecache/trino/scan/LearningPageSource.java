@@ -1,0 +1,89 @@
+package io.lakecache.trino.scan;
+
+import static io.trino.spi.type.BigintType.BIGINT;
+
+import io.lakecache.scan.Learning;
+import io.trino.spi.block.Block;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.SourcePage;
+import io.trino.spi.predicate.TupleDomain;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Evaluates the filter on a whole range. The engine gets only the candidates, so it hardly pays to evaluate again. */
+final class LearningPageSource extends ForwardingPageSource {
+    private final Learning<Block, Block> learning;
+    private final RangeLayout layout;
+    private final PageMatcher matcher;
+
+    /** The engine may close us from another thread, after which the reader seems to have ended. */
+    private volatile boolean closed;
+
+    LearningPageSource(
+            Learning<Block, Block> learning,
+            RangeLayout layout,
+            PageMatcher matcher,
+            TupleDomain<ColumnHandle> implied) {
+        super(layout.openReader(IntStream.range(0, layout.columnCount()).toArray(), implied));
+        this.learning = learning;
+        this.layout = layout;
+        this.matcher = matcher;
+    }
+
+    @Override
+    public boolean isFinished() {
+        boolean finished = reader.isFinished();
+        if (finished && !closed) {
+            learning.finish();
+        }
+        return finished;
+    }
+
+    @Override
+    public @Nullable SourcePage getNextSourcePage() {
+        try {
+            SourcePage page = reader.getNextSourcePage();
+            if (page == null) {
+                return null;
+            }
+            if (learning.isActive() && !learn(page)) {
+                return RangeLayout.emptyPage();
+            }
+            return layout.toOutput(page);
+        } catch (RuntimeException | Error e) {
+            // A reader that fails closes itself, and then reports that it is finished.
+            learning.close();
+            throw e;
+        }
+    }
+
+    /** Narrows the page to its candidates, and returns whether there are any. */
+    private boolean learn(SourcePage page) {
+        int rowCount = page.getPositionCount();
+        int[] positions = matcher.candidates(page);
+        if (matcher.dependsOnQuery()) {
+            learning.giveUp();
+            return true;
+        }
+        if (positions.length > 0) {
+            page.selectPositions(positions, 0, positions.length);
+            Block offsets = page.getBlock(layout.columnCount());
+            for (int i = 0; i < positions.length; i++) {
+                learning.addCandidate(BIGINT.getLong(offsets, i));
+            }
+            for (int channel = 0; channel < layout.columnCount(); channel++) {
+                learning.addValues(channel, page.getBlock(channel), positions.length);
+            }
+        }
+        learning.endBatch(rowCount);
+        return positions.length > 0;
+    }
+
+    @Override
+    public void close() throws IOException {
+        closed = true;
+        learning.close();
+        reader.close();
+    }
+}

@@ -1,0 +1,34 @@
+package io.lakecache.trino.scan;
+
+import io.lakecache.trino.files.ReadContext;
+import io.trino.plugin.base.metrics.LongCount;
+import io.trino.spi.connector.ConnectorPageSource;
+import io.trino.spi.connector.SourcePage;
+import io.trino.spi.metrics.Metric;
+import io.trino.spi.metrics.Metrics;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads within a scan's context, and reports what the caches did as connector metrics. */
+final class MeteredPageSource extends ForwardingPageSource {
+    private final ReadContext context;
+
+    MeteredPageSource(ReadContext context, ConnectorPageSource reader) {
+        super(reader);
+        this.context = context;
+    }
+
+    @Override
+    public @Nullable SourcePage getNextSourcePage() {
+        return context.<@Nullable SourcePage>call(reader::getNextSourcePage);
+    }
+
+    @Override
+    public Metrics getMetrics() {
+        Map<String, Metric<?>> metrics = new HashMap<>(reader.getMetrics().getMetrics());
+        context.counters()
+                .forEachNonZero((counter, count) -> metrics.put(counter.qualifiedLabel(), new LongCount(count)));
+        return new Metrics(metrics);
+    }
+}

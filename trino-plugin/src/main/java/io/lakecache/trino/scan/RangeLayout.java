@@ -1,0 +1,60 @@
+package io.lakecache.trino.scan;
+
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorPageSource;
+import io.trino.spi.connector.SourcePage;
+import io.trino.spi.predicate.TupleDomain;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The channels of a range's pages: those that the engine asked for, any more that the deletes need, then the offset. */
+final class RangeLayout {
+    private final DataRange range;
+    private final List<ColumnHandle> columns;
+    private final int[] requestedChannels;
+    private @Nullable Consumer<SourcePage> deletes;
+
+    RangeLayout(DataRange range, List<ColumnHandle> columns, int requestedCount) {
+        this.range = range;
+        this.columns = columns;
+        this.requestedChannels = IntStream.range(0, requestedCount).toArray();
+    }
+
+    /** Also the channel of the offset. */
+    int columnCount() {
+        return columns.size();
+    }
+
+    /** Without deletes, {@link #toOutput} never asks for the offset. */
+    boolean hasDeletes() {
+        return range.hasDeletes();
+    }
+
+    /** Opens a reader of some channels, followed by the offset. */
+    ConnectorPageSource openReader(int[] channels, TupleDomain<ColumnHandle> implied) {
+        return range.openReader(withOffset(IntStream.of(channels).mapToObj(columns::get)), implied);
+    }
+
+    /** Drops the deleted rows, and the channels that the engine did not ask for. */
+    SourcePage toOutput(SourcePage page) {
+        if (range.hasDeletes()) {
+            if (deletes == null) {
+                deletes = range.loadDeletes(withOffset(columns.stream()));
+            }
+            deletes.accept(page);
+        }
+        return new ChannelView(page, requestedChannels);
+    }
+
+    /** Lets the engine check for cancellation. A null page would also make it give up its turn. */
+    static SourcePage emptyPage() {
+        return SourcePage.create(0);
+    }
+
+    private List<ColumnHandle> withOffset(Stream<ColumnHandle> handles) {
+        return Stream.concat(handles, Stream.of(range.offsetColumn())).toList();
+    }
+}

@@ -1,0 +1,8 @@
+package io.lakecache.trino.scan;
+
+import io.lakecache.NodeCache;
+import io.lakecache.config.Admission;
+import io.lakecache.trino.engine.Engine;
+
+/** What the scans of one catalog work with. */
+public record ScanServices(NodeCache cache, Admission admission, Engine engine) {}
