@@ -65,8 +65,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>io.trino</groupId>
-      <artifactId>trino-tpch</artifactId>
+      <groupId>io.airlift</groupId>
+      <artifactId>configuration-testing</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -87,6 +87,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/lakecache-trino-${trino.version}.jar</outputFile>
               <artifactSet>
                 <includes>

@@ -69,19 +69,9 @@ public final class CachedFile {
                 missing.add(page);
             }
         }
-        if (missing.isEmpty()) {
-            return;
+        if (!missing.isEmpty()) {
+            load(missing, read, Math.min(length(), read.end() + readAheadBytes));
         }
-        if (missing.get(missing.size() - 1).index() == last) {
-            long limit = Math.min(length(), read.end() + readAheadBytes);
-            for (long index = last + 1;
-                    index * cache.pageSize < limit
-                            && !cache.disk.contains(page(index).key());
-                    index++) {
-                missing.add(page(index));
-            }
-        }
-        load(missing, read);
     }
 
     private boolean copyStored(Page page, Read read) {
@@ -108,7 +98,7 @@ public final class CachedFile {
     }
 
     /** Fetches the pages that nobody else is fetching, and only then waits for the others, so readers never deadlock. */
-    private void load(List<Page> missing, Read read) throws IOException {
+    private void load(List<Page> missing, Read read, long readAheadEnd) throws IOException {
         Map<Page, CompletableFuture<ByteBuffer>> others = new LinkedHashMap<>();
         List<Claim> run = new ArrayList<>();
         try {
@@ -122,7 +112,7 @@ public final class CachedFile {
                 CompletableFuture<ByteBuffer> other = cache.arriving.putIfAbsent(page.key(), claim.bytes());
                 if (other != null) {
                     others.put(page, other);
-                } else if (page.start() < read.end() && copyStored(page, read)) {
+                } else if (copyStored(page, read)) {
                     // Another reader's copy reached the disk since we looked.
                     release(claim);
                 } else {
@@ -130,15 +120,30 @@ public final class CachedFile {
                 }
             }
             if (!run.isEmpty()) {
+                extend(run, read, readAheadEnd);
                 fetch(run, read);
             }
         } finally {
             run.forEach(this::release);
         }
         for (Map.Entry<Page, CompletableFuture<ByteBuffer>> other : others.entrySet()) {
-            if (other.getKey().start() < read.end()) {
-                await(other.getKey(), other.getValue(), read);
+            await(other.getKey(), other.getValue(), read);
+        }
+    }
+
+    /** Adds to a run that ends the read the pages after it, as far as they are missing too. */
+    private void extend(List<Claim> run, Read read, long readAheadEnd) {
+        for (Page page = run.get(run.size() - 1).page(); page.end() >= read.end() && page.end() < readAheadEnd; ) {
+            page = page(page.index() + 1);
+            Claim claim = new Claim(page, new CompletableFuture<>());
+            if (cache.arriving.putIfAbsent(page.key(), claim.bytes()) != null) {
+                return;
             }
+            if (cache.disk.contains(page.key())) {
+                release(claim);
+                return;
+            }
+            run.add(claim);
         }
     }
 
@@ -180,7 +185,7 @@ public final class CachedFile {
             throw new InterruptedIOException("Interrupted while reading " + location);
         } catch (ExecutionException | CancellationException e) {
             // The other reader's failure is its own: it may have been cancelled, or have other credentials.
-            load(List.of(page), read);
+            load(List.of(page), read, 0);
         }
     }
 

@@ -49,7 +49,8 @@ final class CatalogBootstrap {
             NodeCache cache = injector.getInstance(Lease.class).cache;
             CatalogFiles files =
                     new CatalogFiles(cache, StorageRights.of(stockProperties), config.isBlockCacheEnabled());
-            ScanServices services = new ScanServices(cache, config.toAdmission(), EngineLoader.load(context));
+            ScanServices services =
+                    new ScanServices(cache, config.toAdmission(), EngineLoader.load(context), context.getNodeManager());
             StockConnector stock = format.start(
                     catalogName,
                     stockProperties,

@@ -4,6 +4,7 @@ import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 import io.lakecache.NodeCache;
+import io.trino.spi.Node;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableMetadata;
@@ -17,7 +18,7 @@ import io.trino.spi.predicate.TupleDomain;
 import java.util.List;
 
 /** {@code system.cache_statistics}: each node's counters and usage. */
-record StatisticsTable(NodeCache cache, io.trino.spi.Node node) implements SystemTable {
+record StatisticsTable(NodeCache cache, Node node) implements SystemTable {
     private static final ConnectorTableMetadata METADATA = new ConnectorTableMetadata(
             new SchemaTableName("system", "cache_statistics"),
             List.of(

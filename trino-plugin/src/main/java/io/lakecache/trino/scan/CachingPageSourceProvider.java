@@ -61,7 +61,7 @@ public final class CachingPageSourceProvider implements ConnectorPageSourceProvi
             List<ColumnHandle> columns,
             DynamicFilter dynamicFilter) {
         return stock.createPageSource(
-                transaction, session, FilteredSplit.unwrap(split), table, credentials, columns, dynamicFilter);
+                transaction, session, CachingSplit.unwrap(split), table, credentials, columns, dynamicFilter);
     }
 
     @Override
@@ -75,9 +75,9 @@ public final class CachingPageSourceProvider implements ConnectorPageSourceProvi
             DynamicFilter dynamicFilter,
             MemoryContext memory) {
         SplitRequest request = new SplitRequest(
-                transaction, session, FilteredSplit.unwrap(split), table, credentials, columns, dynamicFilter, memory);
+                transaction, session, CachingSplit.unwrap(split), table, credentials, columns, dynamicFilter, memory);
         // The splits of metadata tables come with the system catalog's session, which lacks our properties.
-        if (!(split instanceof FilteredSplit) && connector.table(table).isEmpty()) {
+        if (!(split instanceof CachingSplit) && connector.table(table).isEmpty()) {
             return request.open(stock);
         }
         ReadContext context = new ReadContext(
@@ -86,9 +86,10 @@ public final class CachingPageSourceProvider implements ConnectorPageSourceProvi
                 services.cache().counters().child());
         return new MeteredPageSource(context, context.call(() -> {
             // A join whose other side is empty wants no row at all, and the stock reader knows that.
-            if (split instanceof FilteredSplit filtered
+            if (split instanceof CachingSplit ours
+                    && ours.filter().isPresent()
                     && !dynamicFilter.getCurrentPredicate().isNone()) {
-                return plan(request, filtered.filter(), context.counters()).get();
+                return plan(request, ours.filter().get(), context.counters()).get();
             }
             return request.open(stock);
         }));

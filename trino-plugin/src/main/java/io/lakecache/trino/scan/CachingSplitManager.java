@@ -1,6 +1,8 @@
 package io.lakecache.trino.scan;
 
+import io.lakecache.placement.Placement;
 import io.lakecache.trino.config.SessionSwitches;
+import io.trino.spi.Node;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitManager;
@@ -25,11 +27,16 @@ public record CachingSplitManager(StockConnector stock, ScanServices services) i
             ConnectorTableHandle table,
             Set<ColumnHandle> dynamicFilterColumns,
             Constraint constraint) {
-        Optional<SplitFilter> filter = filter(session, table, constraint);
+        Optional<StockConnector.TableColumns> columns = stock.table(table);
+        Optional<SplitFilter> filter = columns.flatMap(known -> filter(session, known, constraint));
         ConnectorSplitSource splits = stock.connector()
                 .getSplitManager()
                 .getSplits(transaction, session, table, dynamicFilterColumns, constraint);
-        return filter.isPresent() ? new FilteredSplitSource(splits, filter.get()) : splits;
+        if (filter.isEmpty() && (columns.isEmpty() || !SessionSwitches.isBlockCacheEnabled(session))) {
+            return splits;
+        }
+        return new CachingSplitSource(
+                splits, filter, new Placement<>(services.nodes().getWorkerNodes(), Node::getNodeIdentifier));
     }
 
     @Override
@@ -38,23 +45,23 @@ public record CachingSplitManager(StockConnector stock, ScanServices services) i
         return stock.connector().getSplitManager().getSplits(transaction, session, function);
     }
 
-    private Optional<SplitFilter> filter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint) {
+    private Optional<SplitFilter> filter(
+            ConnectorSession session, StockConnector.TableColumns columns, Constraint constraint) {
         if (!SessionSwitches.isPredicateCacheEnabled(session)) {
             return Optional.empty();
         }
         try {
-            return stock.table(table)
-                    .flatMap(columns -> services.engine()
-                            .describe(session, constraint, columns::id)
-                            .map(filter -> services.cache()
-                                            .history()
-                                            .admit(
-                                                    columns.tableName(),
-                                                    filter.id(),
-                                                    session.getQueryId().hashCode(),
-                                                    services.admission())
-                                    ? SplitFilter.toLearn(filter)
-                                    : SplitFilter.toLookUp(filter)));
+            return services.engine()
+                    .describe(session, constraint, columns::id)
+                    .map(filter -> services.cache()
+                                    .history()
+                                    .admit(
+                                            columns.tableName(),
+                                            filter.id(),
+                                            session.getQueryId().hashCode(),
+                                            services.admission())
+                            ? SplitFilter.toLearn(filter)
+                            : SplitFilter.toLookUp(filter));
         } catch (RuntimeException | StackOverflowError e) {
             LOG.debug("The filter of query {} runs uncached", session.getQueryId(), e);
             return Optional.empty();

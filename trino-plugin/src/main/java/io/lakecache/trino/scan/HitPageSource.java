@@ -5,6 +5,7 @@ import static io.trino.spi.type.BigintType.BIGINT;
 import io.lakecache.rows.CachedColumn;
 import io.lakecache.scan.CandidateCursor;
 import io.lakecache.scan.Hit;
+import io.lakecache.trino.engine.Blocks;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.LongArrayBlock;
@@ -15,7 +16,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Serves a range's candidates: cached columns from memory, and the others from the pages of the file that hold one. */
@@ -98,7 +98,7 @@ final class HitPageSource extends ForwardingPageSource {
         if (positions.length < page.getPositionCount()) {
             page.selectPositions(positions, 0, positions.length);
         }
-        unserved = page.getColumns(IntStream.range(0, missing.length).toArray());
+        unserved = Blocks.copySelected(page, missing.length);
         for (int read = 0; read < missing.length; read++) {
             hit.addValues(missing[read], unserved.getBlock(read), positions.length);
         }

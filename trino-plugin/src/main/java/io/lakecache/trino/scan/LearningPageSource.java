@@ -3,6 +3,8 @@ package io.lakecache.trino.scan;
 import static io.trino.spi.type.BigintType.BIGINT;
 
 import io.lakecache.scan.Learning;
+import io.lakecache.trino.engine.Blocks;
+import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.SourcePage;
@@ -47,10 +49,7 @@ final class LearningPageSource extends ForwardingPageSource {
             if (page == null) {
                 return null;
             }
-            if (learning.isActive() && !learn(page)) {
-                return RangeLayout.emptyPage();
-            }
-            return layout.toOutput(page);
+            return learning.isActive() ? learn(page) : layout.toOutput(page);
         } catch (RuntimeException | Error e) {
             // A reader that fails closes itself, and then reports that it is finished.
             learning.close();
@@ -58,26 +57,29 @@ final class LearningPageSource extends ForwardingPageSource {
         }
     }
 
-    /** Narrows the page to its candidates, and returns whether there are any. */
-    private boolean learn(SourcePage page) {
+    /** Records the page's candidates, and returns them. */
+    private SourcePage learn(SourcePage page) {
         int rowCount = page.getPositionCount();
         int[] positions = matcher.candidates(page);
         if (matcher.dependsOnQuery()) {
             learning.giveUp();
-            return true;
+            return layout.toOutput(page);
         }
-        if (positions.length > 0) {
-            page.selectPositions(positions, 0, positions.length);
-            Block offsets = page.getBlock(layout.columnCount());
-            for (int i = 0; i < positions.length; i++) {
-                learning.addCandidate(BIGINT.getLong(offsets, i));
-            }
-            for (int channel = 0; channel < layout.columnCount(); channel++) {
-                learning.addValues(channel, page.getBlock(channel), positions.length);
-            }
+        if (positions.length == 0) {
+            learning.endBatch(rowCount);
+            return RangeLayout.emptyPage();
+        }
+        page.selectPositions(positions, 0, positions.length);
+        Page candidates = Blocks.copySelected(page, layout.columnCount() + 1);
+        Block offsets = candidates.getBlock(layout.columnCount());
+        for (int i = 0; i < positions.length; i++) {
+            learning.addCandidate(BIGINT.getLong(offsets, i));
+        }
+        for (int channel = 0; channel < layout.columnCount(); channel++) {
+            learning.addValues(channel, candidates.getBlock(channel), positions.length);
         }
         learning.endBatch(rowCount);
-        return positions.length > 0;
+        return layout.toOutput(SourcePage.create(candidates));
     }
 
     @Override

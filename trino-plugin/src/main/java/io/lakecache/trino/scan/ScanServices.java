@@ -3,6 +3,7 @@ package io.lakecache.trino.scan;
 import io.lakecache.NodeCache;
 import io.lakecache.config.Admission;
 import io.lakecache.trino.engine.Engine;
+import io.trino.spi.NodeManager;
 
 /** What the scans of one catalog work with. */
-public record ScanServices(NodeCache cache, Admission admission, Engine engine) {}
+public record ScanServices(NodeCache cache, Admission admission, Engine engine, NodeManager nodes) {}

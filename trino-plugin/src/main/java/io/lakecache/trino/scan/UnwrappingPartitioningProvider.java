@@ -31,7 +31,7 @@ public record UnwrappingPartitioningProvider(ConnectorNodePartitioningProvider s
             int bucketCount) {
         ToIntFunction<ConnectorSplit> function =
                 stock.getSplitBucketFunction(transaction, session, partitioning, bucketCount);
-        return split -> function.applyAsInt(FilteredSplit.unwrap(split));
+        return split -> function.applyAsInt(CachingSplit.unwrap(split));
     }
 
     @Override

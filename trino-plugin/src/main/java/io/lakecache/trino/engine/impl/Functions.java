@@ -33,12 +33,18 @@ final class Functions {
     static boolean allKnown(Expression expression) {
         return functions(expression)
                 .allMatch(function ->
-                        function.deterministic() && GlobalFunctionCatalog.isBuiltinFunctionName(function.name()));
+                        isDeterministic(function) && GlobalFunctionCatalog.isBuiltinFunctionName(function.name()));
     }
 
     /** Part of Trino itself. A plugin's function may change with a restart. */
     static boolean allTrinos(Expression expression) {
         return functions(expression).allMatch(function -> TRINOS.contains(function.functionId()));
+    }
+
+    /** Trino marks {@code try} non-deterministic although it is as deterministic as what it wraps. */
+    private static boolean isDeterministic(ResolvedFunction function) {
+        return function.deterministic()
+                || function.name().functionName().equals(io.trino.operator.scalar.TryFunction.TRY_FUNCTION_NAME);
     }
 
     private static Stream<ResolvedFunction> functions(Expression expression) {

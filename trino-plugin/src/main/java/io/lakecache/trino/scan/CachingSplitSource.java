@@ -1,5 +1,7 @@
 package io.lakecache.trino.scan;
 
+import io.lakecache.placement.Placement;
+import io.trino.spi.Node;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.DynamicFilterSnapshot;
@@ -8,13 +10,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** Attaches a filter to each split. */
-record FilteredSplitSource(ConnectorSplitSource stock, SplitFilter filter) implements ConnectorSplitSource {
+/** Gives each split the scan's filter, and an owner. */
+record CachingSplitSource(ConnectorSplitSource stock, Optional<SplitFilter> filter, Placement<Node> placement)
+        implements ConnectorSplitSource {
     @Override
     public CompletableFuture<List<ConnectorSplit>> getNextBatch(int maxSize, DynamicFilterSnapshot dynamicFilter) {
         return stock.getNextBatch(maxSize, dynamicFilter)
                 .thenApply(splits -> splits.stream()
-                        .<ConnectorSplit>map(split -> new FilteredSplit(split, filter))
+                        .<ConnectorSplit>map(split -> new CachingSplit(
+                                split,
+                                filter,
+                                split.getAffinityKey().flatMap(placement::owner).map(Node::getHostAndPort)))
                         .toList());
     }
 

@@ -8,14 +8,20 @@ import io.trino.spi.connector.ConnectorSplit;
 import java.util.List;
 import java.util.Optional;
 
-/** A stock split with the filter that the engine will apply to it. */
-public record FilteredSplit(
+/**
+ * A stock split, with the filter that the engine will apply to it.
+ *
+ * @param owner the node that caches it. Trino's own affinity picks either of two nodes, and both would have to learn.
+ */
+public record CachingSplit(
         @JsonProperty("stock") ConnectorSplit stock,
-        @JsonProperty("filter") SplitFilter filter) implements ConnectorSplit {
-    private static final int INSTANCE_SIZE = SizeOf.instanceSize(FilteredSplit.class);
+        @JsonProperty("filter") Optional<SplitFilter> filter,
+        @JsonProperty("owner") Optional<HostAddress> owner)
+        implements ConnectorSplit {
+    private static final int INSTANCE_SIZE = SizeOf.instanceSize(CachingSplit.class);
 
     static ConnectorSplit unwrap(ConnectorSplit split) {
-        return split instanceof FilteredSplit filtered ? filtered.stock() : split;
+        return split instanceof CachingSplit ours ? ours.stock() : split;
     }
 
     @Override
@@ -25,12 +31,12 @@ public record FilteredSplit(
 
     @Override
     public List<HostAddress> getAddresses() {
-        return stock.getAddresses();
+        return owner.map(List::of).orElseGet(stock::getAddresses);
     }
 
     @Override
     public Optional<String> getAffinityKey() {
-        return stock.getAffinityKey();
+        return owner.isPresent() ? Optional.empty() : stock.getAffinityKey();
     }
 
     @Override

@@ -1,0 +1,248 @@
+package io.lakecache.scan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lakecache.CacheFiles;
+import io.lakecache.NodeCache;
+import io.lakecache.config.Admission;
+import io.lakecache.config.Budget;
+import io.lakecache.config.NodeSettings;
+import io.lakecache.key.FileVersion;
+import io.lakecache.key.Fingerprint;
+import io.lakecache.key.StorageScope;
+import io.lakecache.metrics.Counter;
+import io.lakecache.predicate.Matches;
+import io.lakecache.rows.CachedColumn;
+import io.lakecache.rows.ColumnFormat;
+import io.lakecache.rows.ScanColumn;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Drives the scan cache as an engine would, over a range whose one column holds each row's offset. */
+class ScanCacheTest {
+    private static final int ROWS = 200_000;
+    private static final int BATCH = 1_000;
+    private static final List<ScanColumn<int[], int[]>> COLUMNS =
+            List.of(new ScanColumn<>(Fingerprint.of("column").build(), new Ints()));
+    private static final FileVersion FILE =
+            FileVersion.writeOnce(new StorageScope(Fingerprint.of("scope").build(), false), "file", 100);
+
+    @TempDir
+    Path directory;
+
+    private NodeCache cache;
+    private FileVersion file = FILE;
+
+    @BeforeEach
+    void start() {
+        cache = NodeCache.acquire(new NodeSettings(
+                List.of(directory),
+                4096,
+                Map.of(
+                        Budget.PREDICATE_MEMORY,
+                        1L << 20,
+                        Budget.ROW_MEMORY,
+                        4L << 20,
+                        Budget.PREDICATE_DISK,
+                        2L << 20,
+                        Budget.ROW_DISK,
+                        2L << 20)));
+    }
+
+    @AfterEach
+    void stop() {
+        cache.close();
+    }
+
+    @Test
+    void rowsAreServedFromMemoryAndAfterARestartFromDisk() {
+        IntPredicate filter = row -> row % 20 == 3;
+        learn(1, filter, ROWS).finish();
+        assertThat(served(1)).isEqualTo(IntStream.range(0, ROWS).filter(filter).toArray());
+        stop();
+        start();
+        assertThat(served(1)).isEqualTo(IntStream.range(0, ROWS).filter(filter).toArray());
+    }
+
+    @Test
+    void anUnfinishedReadLeavesNothing() {
+        learn(1, row -> row % 100 == 0, ROWS / 2).close();
+        assertThat(open(1)).isInstanceOf(Learning.class);
+        assertThat(cache.statistics()).containsEntry("rowCache.memoryBytes", 0L);
+    }
+
+    @Test
+    void aRangeWithoutMatchesIsSkipped() {
+        learn(1, row -> false, ROWS).finish();
+        assertThat(open(1)).isInstanceOf(RangeRead.Skip.class);
+        assertThat(cache.counters().get(Counter.SKIPPED_ROWS)).isEqualTo(ROWS);
+    }
+
+    @Test
+    void scatteredUnselectiveFiltersAreGivenUpEarly() {
+        assertThat(learn(1, row -> row % 2 == 0, 20_000).isActive()).isFalse();
+        assertThat(open(1)).isInstanceOf(RangeRead.Stock.class);
+    }
+
+    @Test
+    void clusteredMatchesAreKeptUpToHalfARange() {
+        learn(1, row -> row < ROWS / 3, ROWS).finish();
+        assertThat(served(1)).hasSize(ROWS / 3);
+        learn(2, row -> row > ROWS / 3, ROWS).finish();
+        assertThat(open(2)).isInstanceOf(RangeRead.Stock.class);
+    }
+
+    @Test
+    void offsetsOutOfOrderProveNothing() {
+        Learning<int[], int[]> learning = learn(1, row -> row == 500, BATCH);
+        learning.addCandidate(7);
+        learning.finish();
+        assertThat(open(1)).isInstanceOf(RangeRead.Stock.class);
+    }
+
+    @Test
+    void aColumnWithMissingValuesIsNotPublished() {
+        Learning<int[], int[]> learning = learn(1, row -> row == 500, BATCH);
+        learning.addCandidate(BATCH);
+        learning.finish();
+        assertThat(((Hit<int[], int[]>) open(1)).missingColumns()).containsExactly(0);
+    }
+
+    @Test
+    void decryptedValuesNeverReachTheDisk() throws Exception {
+        file = FILE.asConfidential();
+        learn(1, row -> row == 5, ROWS).finish();
+        assertThat(served(1)).containsExactly(5);
+        cache.flush();
+        assertThat(CacheFiles.entries(directory)).isEmpty();
+    }
+
+    @Test
+    void offsetsTakeUnderFourBytesEach() {
+        RoaringBitmap matches = new RoaringBitmap();
+        new Random(1).ints(5_000, 0, 5_000_000).forEach(matches::add);
+        assertThat(Matches.of(matches, 5_000_000).sizeBytes()).isLessThan(4L * matches.getCardinality());
+    }
+
+    @Test
+    void budgetsHoldOverTenThousandFilters() throws Exception {
+        for (int filter = 0; filter < 10_000; filter++) {
+            int remainder = filter % 11;
+            learn(filter, row -> (row + row / 11 * (remainder + 1)) % 11 == remainder, 2 * BATCH)
+                    .finish();
+        }
+        cache.flush();
+        Map<String, Long> statistics = cache.statistics();
+        for (String tier :
+                List.of("predicateCache.memory", "predicateCache.disk", "rowCache.memory", "rowCache.disk")) {
+            assertThat(statistics.get(tier + "Bytes")).as(tier).isBetween(1L, statistics.get(tier + "MaxBytes"));
+        }
+    }
+
+    @Test
+    void aFilterIsAdmittedOnItsSecondQuery() {
+        Fingerprint filter = Fingerprint.of("filter").build();
+        assertThat(cache.history().admit("t", filter, 1, Admission.DEFAULT)).isFalse();
+        assertThat(cache.history().admit("t", filter, 1, Admission.DEFAULT))
+                .as("a self-join")
+                .isFalse();
+        assertThat(cache.history().admit("u", filter, 2, Admission.DEFAULT))
+                .as("another table")
+                .isFalse();
+        assertThat(cache.history().admit("t", filter, 2, Admission.DEFAULT)).isTrue();
+    }
+
+    @Test
+    void theCursorFindsCandidatesAndNoticesALostOne() {
+        CandidateCursor cursor = new CandidateCursor(new int[] {2, 12, 16, 25});
+        assertThat(cursor.select(10, position -> position)).containsExactly(2);
+        assertThat(cursor.select(5, position -> 10 + 2L * position)).containsExactly(1, 3);
+        assertThatThrownBy(cursor::checkDone).hasMessageContaining("row 25");
+        assertThatThrownBy(() -> cursor.select(10, position -> 30 + position)).hasMessageContaining("row 25");
+    }
+
+    private RangeRead<int[], int[]> open(int filter) {
+        ScanRange range = new ScanRange(file, 0, 100, Fingerprint.of("context").build(), ROWS);
+        return cache.scans()
+                .open(
+                        range,
+                        new ScanFilter(Fingerprint.of("filter").add(filter).build(), true, true, true, 0.1),
+                        COLUMNS,
+                        cache.counters());
+    }
+
+    private Learning<int[], int[]> learn(int id, IntPredicate filter, int rows) {
+        Learning<int[], int[]> learning = (Learning<int[], int[]>) open(id);
+        for (int start = 0; start < rows && learning.isActive(); start += BATCH) {
+            int[] matches = IntStream.range(start, start + BATCH).filter(filter).toArray();
+            IntStream.of(matches).forEach(learning::addCandidate);
+            learning.addValues(0, matches, matches.length);
+            learning.endBatch(BATCH);
+        }
+        return learning;
+    }
+
+    private int[] served(int filter) {
+        Hit<int[], int[]> hit = (Hit<int[], int[]>) open(filter);
+        int[] values = IntStream.range(0, hit.candidateCount())
+                .map(rank -> hit.chunk(0, rank)[rank % CachedColumn.CHUNK_ROWS])
+                .toArray();
+        assertThat(hit.candidates()).isEqualTo(values);
+        return values;
+    }
+
+    private static final class Ints implements ColumnFormat<int[], int[]> {
+        @Override
+        public Builder<int[], int[]> newBuilder() {
+            IntBuffer buffer = IntBuffer.allocate(CachedColumn.CHUNK_ROWS);
+            return new Builder<>() {
+                @Override
+                public void append(int[] values, int from, int count) {
+                    buffer.put(values, from, count);
+                }
+
+                @Override
+                public long sizeBytes() {
+                    return 4L * buffer.position();
+                }
+
+                @Override
+                public int[] build() {
+                    return Arrays.copyOf(buffer.array(), buffer.position());
+                }
+            };
+        }
+
+        @Override
+        public long sizeBytes(int[] chunk) {
+            return 4L * chunk.length;
+        }
+
+        @Override
+        public byte[] encode(int[] chunk) {
+            ByteBuffer bytes = ByteBuffer.allocate(4 * chunk.length);
+            bytes.asIntBuffer().put(chunk);
+            return bytes.array();
+        }
+
+        @Override
+        public int[] decode(ByteBuffer encoded) {
+            int[] chunk = new int[encoded.remaining() / 4];
+            encoded.asIntBuffer().get(chunk);
+            return chunk;
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package io.lakecache.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lakecache.testing.sandbox.Sandbox;
+import io.lakecache.testing.sandbox.SandboxException;
+import io.lakecache.testing.sql.Answer;
+import io.lakecache.testing.sql.SqlSession;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The packaged jar in real Trino processes, over S3. */
+class TrinoIT {
+    private static final String FILTERED =
+            "SELECT count(*), sum(l_quantity), max(l_comment) FROM $.it.lineitem WHERE l_comment LIKE '%bold foxes%'";
+    private static final String SCAN = "SELECT sum(l_orderkey), sum(l_quantity), max(l_comment) FROM $.it.lineitem";
+    private static final Sandbox.Options TWO_WORKERS = new Sandbox.Options(2, Map.of());
+
+    private static Sandbox sandbox;
+
+    @BeforeAll
+    static void start() throws Exception {
+        sandbox = TestSandbox.create("trino");
+        sandbox.start(TWO_WORKERS);
+        try (SqlSession session = sandbox.trino()) {
+            session.require("CREATE SCHEMA lake.it");
+            session.require(
+                    "CREATE TABLE lake.it.lineitem WITH (partitioning = ARRAY['l_shipmode']) AS SELECT * FROM tpch.\"sf0.05\".lineitem");
+        }
+    }
+
+    @AfterAll
+    static void stop() throws Exception {
+        sandbox.stop();
+    }
+
+    @Test
+    void workersKeepTheirFilesThroughChangesRestartsAndDamage() throws Exception {
+        sandbox.start(TWO_WORKERS);
+        assertThat(compare(SCAN).storageBytes()).isPositive();
+        assertThat(compare(SCAN).storageBytes()).isZero();
+        compare(FILTERED);
+        assertThat(statistic("predicateCache.learnt"))
+                .as("a filter's first run learns nothing")
+                .isZero();
+        compare(FILTERED);
+        assertThat(compare(FILTERED).storageBytes()).isZero();
+        assertThat(statistic("rowCache.hits"))
+                .isEqualTo(statistic("predicateCache.learnt"))
+                .isPositive();
+
+        try (SqlSession session = sandbox.trino()) {
+            session.require("DELETE FROM stock.it.lineitem WHERE l_orderkey % 10 = 0");
+            session.require("INSERT INTO stock.it.lineitem SELECT * FROM stock.it.lineitem WHERE l_shipmode = 'AIR'");
+        }
+        compare(FILTERED);
+        compare(SCAN);
+
+        restart();
+        assertThat(compare(FILTERED).storageBytes()).isZero();
+        assertThat(statistic("rowCache.hits")).isPositive();
+        assertThat(statistic("predicateCache.misses")).isZero();
+        assertThat(compare(SCAN).storageBytes()).isZero();
+
+        sandbox.stop();
+        damageEveryEntry();
+        sandbox.start(TWO_WORKERS);
+        compare(FILTERED);
+        compare(SCAN);
+        assertThat(statistic("disk.faults")).isPositive();
+        assertThat(compare(SCAN).storageBytes()).isZero();
+    }
+
+    @Test
+    void aMisspeltKeyStopsTheServer() {
+        assertThatThrownBy(() -> sandbox.start(new Sandbox.Options(0, Map.of("lakecache.row-cache.max-memroy", "1GB"))))
+                .isInstanceOf(SandboxException.class)
+                .hasMessageContaining("lakecache.row-cache.max-memroy");
+    }
+
+    private static void restart() throws Exception {
+        sandbox.stop();
+        sandbox.start(TWO_WORKERS);
+    }
+
+    private static void damageEveryEntry() throws IOException {
+        try (Stream<Path> paths = Files.walk(sandbox.layout().cache())) {
+            for (Path file : paths.filter(path -> path.toString().contains("/lakecache/") && Files.isRegularFile(path))
+                    .toList()) {
+                byte[] bytes = Files.readAllBytes(file);
+                for (int i = 0; i < bytes.length; i += 1000) {
+                    bytes[i] ^= 1;
+                }
+                Files.write(file, bytes);
+            }
+        }
+    }
+
+    private static Sandbox.Measurement compare(String query) {
+        try (SqlSession session = sandbox.trino()) {
+            Answer expected = session.require(query.replace("$", "stock"));
+            Sandbox.Measurement actual = sandbox.measure(session, query.replace("$", "lake"));
+            assertThat(actual.answer().error()).isNull();
+            assertThat(actual.answer().rows()).isEqualTo(expected.rows());
+            return actual;
+        }
+    }
+
+    private static long statistic(String name) {
+        try (SqlSession session = sandbox.trino()) {
+            return Long.parseLong(
+                    session.require("SELECT sum(value) FROM lake.system.cache_statistics WHERE name = '" + name + "'")
+                            .value());
+        }
+    }
+}

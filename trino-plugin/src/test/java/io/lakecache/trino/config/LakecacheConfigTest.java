@@ -1,0 +1,83 @@
+package io.lakecache.trino.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Maps;
+import io.airlift.configuration.ConfigPropertyMetadata;
+import io.airlift.configuration.ConfigurationFactory;
+import io.airlift.configuration.ConfigurationLoader;
+import io.airlift.configuration.testing.ConfigAssertions;
+import io.airlift.units.DataSize;
+import io.lakecache.config.Admission;
+import io.lakecache.config.Budget;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class LakecacheConfigTest {
+    @Test
+    void everyPropertyMapsToItsSetting() {
+        Map<String, String> properties = Map.ofEntries(
+                Map.entry("lakecache.directories", "/a, /b"),
+                Map.entry("lakecache.block-cache.enabled", "false"),
+                Map.entry("lakecache.block-cache.max-size", "1MB"),
+                Map.entry("lakecache.block-cache.max-memory", "2MB"),
+                Map.entry("lakecache.block-cache.page-size", "64kB"),
+                Map.entry("lakecache.predicate-cache.enabled", "false"),
+                Map.entry("lakecache.predicate-cache.max-size", "3MB"),
+                Map.entry("lakecache.predicate-cache.max-memory", "4MB"),
+                Map.entry("lakecache.predicate-cache.min-runs", "3"),
+                Map.entry("lakecache.predicate-cache.max-selectivity", "0.5"),
+                Map.entry("lakecache.row-cache.enabled", "false"),
+                Map.entry("lakecache.row-cache.max-size", "5MB"),
+                Map.entry("lakecache.row-cache.max-memory", "6MB"));
+        LakecacheConfig config = new ConfigurationFactory(properties).build(LakecacheConfig.class);
+        // Fails for a property that the map leaves out.
+        ConfigAssertions.assertFullMapping(properties, config);
+
+        assertThat(config.toAdmission()).isEqualTo(new Admission(3, 0.5));
+        assertThat(config.toNodeSettings().directories()).containsExactly(Path.of("/a"), Path.of("/b"));
+        assertThat(config.toNodeSettings().pageSizeBytes()).isEqualTo(64 << 10);
+        for (Budget budget : Budget.values()) {
+            assertThat(config.toNodeSettings().bytes(budget))
+                    .isEqualTo(DataSize.valueOf(properties.get("lakecache." + budget.key()))
+                            .toBytes());
+        }
+    }
+
+    @Test
+    void defaultsAreTheDocumentedOnes() {
+        LakecacheConfig config = new LakecacheConfig();
+        assertThat(List.of(config.isBlockCacheEnabled(), config.isPredicateCacheEnabled(), config.isRowCacheEnabled()))
+                .containsOnly(true);
+        assertThat(config.toAdmission()).isEqualTo(new Admission(2, 0.1));
+        assertThat(Stream.of(
+                                config.getBlockCacheMaxSize(),
+                                config.getPredicateCacheMaxSize(),
+                                config.getRowCacheMaxSize(),
+                                config.getPageSize())
+                        .map(DataSize::toString))
+                .containsExactly("10GB", "256MB", "2GB", "1MB");
+    }
+
+    @Test
+    void theSampleCatalogsAreValid() throws IOException {
+        try (Stream<Path> samples = Files.list(Path.of("../etc/trino/catalog"))) {
+            assertThat(samples).isNotEmpty().allSatisfy(sample -> {
+                Map<String, String> ours = Maps.filterKeys(
+                        ConfigurationLoader.loadPropertiesFrom(sample.toString()),
+                        key -> key.startsWith(LakecacheConfig.PREFIX));
+                ConfigurationFactory factory = new ConfigurationFactory(ours);
+                assertThat(factory.build(LakecacheConfig.class).toNodeSettings().directories())
+                        .isNotEmpty();
+                assertThat(factory.getUsedProperties())
+                        .extracting(ConfigPropertyMetadata::name)
+                        .containsAll(ours.keySet());
+            });
+        }
+    }
+}
