@@ -20,6 +20,7 @@
   <modules>
     <module>cache-common</module>
     <module>trino-plugin</module>
+    <module>spark-extension</module>
     <module>testing</module>
   </modules>
 
@@ -28,9 +29,16 @@
     <maven.compiler.release>17</maven.compiler.release>
 
     <alluxio.version>2.9.6</alluxio.version>
+    <delta.version>4.4.1</delta.version>
+    <derby.version>10.16.1.1</derby.version>
     <h2.version>2.4.240</h2.version>
+    <hadoop.version>3.4.2</hadoop.version>
+    <iceberg.version>1.12.0</iceberg.version>
+    <spark.version>4.1.4</spark.version>
     <trino.version>483</trino.version>
 
+    <!-- Spark is tested on the JDK that runs Maven. -->
+    <spark.java.home>${java.home}</spark.java.home>
     <trino.jvm.options>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+EnableDynamicAgentLoading</trino.jvm.options>
   </properties>
 

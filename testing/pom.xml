@@ -17,6 +17,7 @@
     <module>trino-server</module>
     <module>trino-iceberg</module>
     <module>trino-generators</module>
+    <module>spark-runner</module>
     <module>harness</module>
   </modules>
 

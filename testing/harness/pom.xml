@@ -46,6 +46,7 @@
             <configuration>
               <systemPropertyVariables>
                 <lakecache.root>${maven.multiModuleProjectDirectory}</lakecache.root>
+                <lakecache.spark.java>${spark.java.home}</lakecache.spark.java>
               </systemPropertyVariables>
             </configuration>
           </execution>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>sandbox-storage-server</artifactId>
-  <description>The sandbox's S3 server and Iceberg catalog database</description>
+  <description>The sandbox's S3 server and catalog databases</description>
 
   <dependencies>
     <dependency>
@@ -28,6 +28,11 @@
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>${h2.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.derby</groupId>
+      <artifactId>derbynet</artifactId>
+      <version>${derby.version}</version>
     </dependency>
   </dependencies>
 </project>

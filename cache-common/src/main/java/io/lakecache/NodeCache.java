@@ -7,6 +7,7 @@ import io.lakecache.config.NodeSettings;
 import io.lakecache.key.AccessChecks;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
+import io.lakecache.placement.TaskPlanner;
 import io.lakecache.predicate.FilterHistory;
 import io.lakecache.predicate.Matches;
 import io.lakecache.rows.RowCache;
@@ -32,8 +33,9 @@ public final class NodeCache implements AutoCloseable {
 
     private final NodeSettings settings;
     private final Counters counters = new Counters();
-    private final FilterHistory history = new FilterHistory();
-    private final AccessChecks accessChecks = new AccessChecks();
+    private final FilterHistory history;
+    private final TaskPlanner planner;
+    private final AccessChecks accessChecks;
     private final WriteQueue writes;
     private final BlockCache blocks;
     private final TieredStore<Matches> predicates;
@@ -44,10 +46,18 @@ public final class NodeCache implements AutoCloseable {
     private NodeCache(NodeSettings settings, WriteQueue writes) throws IOException {
         this.settings = settings;
         this.writes = writes;
+        long accessBytes = settings.bytes(Budget.BLOCK_MEMORY) / 4;
+        this.accessChecks = new AccessChecks(accessBytes);
         this.blocks = new BlockCache(
-                (int) settings.pageSizeBytes(), settings.bytes(Budget.BLOCK_MEMORY), disk("blocks", Budget.BLOCK_DISK));
+                (int) settings.pageSizeBytes(),
+                settings.bytes(Budget.BLOCK_MEMORY) - accessBytes,
+                disk("blocks", Budget.BLOCK_DISK));
+        DiskStore predicateDisk = disk("predicates", Budget.PREDICATE_DISK);
+        long plannerBytes = settings.bytes(Budget.PREDICATE_MEMORY) / 3;
+        this.history = new FilterHistory(predicateDisk);
+        this.planner = new TaskPlanner(plannerBytes);
         this.predicates = new TieredStore<>(
-                settings.bytes(Budget.PREDICATE_MEMORY), Matches::sizeBytes, disk("predicates", Budget.PREDICATE_DISK));
+                settings.bytes(Budget.PREDICATE_MEMORY) - plannerBytes, Matches::sizeBytes, predicateDisk);
         this.rows = new RowCache(settings.bytes(Budget.ROW_MEMORY), disk("rows", Budget.ROW_DISK));
         this.scans = new ScanCache(predicates, rows);
     }
@@ -89,6 +99,10 @@ public final class NodeCache implements AutoCloseable {
         return history;
     }
 
+    public TaskPlanner planner() {
+        return planner;
+    }
+
     public AccessChecks accessChecks() {
         return accessChecks;
     }
@@ -109,9 +123,13 @@ public final class NodeCache implements AutoCloseable {
             values.put(counter.label(), counters.get(counter));
         }
         values.put("disk.pendingBytes", writes.pendingBytes());
-        addUsage(values, "blockCache.memory", blocks.memoryBytes(), Budget.BLOCK_MEMORY);
+        addUsage(values, "blockCache.memory", blocks.memoryBytes() + accessChecks.memoryBytes(), Budget.BLOCK_MEMORY);
         addUsage(values, "blockCache.disk", blocks.diskBytes(), Budget.BLOCK_DISK);
-        addUsage(values, "predicateCache.memory", predicates.memoryBytes(), Budget.PREDICATE_MEMORY);
+        addUsage(
+                values,
+                "predicateCache.memory",
+                predicates.memoryBytes() + planner.memoryBytes(),
+                Budget.PREDICATE_MEMORY);
         addUsage(values, "predicateCache.disk", predicates.diskBytes(), Budget.PREDICATE_DISK);
         addUsage(values, "rowCache.memory", rows.memoryBytes(), Budget.ROW_MEMORY);
         addUsage(values, "rowCache.disk", rows.diskBytes(), Budget.ROW_DISK);
@@ -123,6 +141,7 @@ public final class NodeCache implements AutoCloseable {
         synchronized (OPEN) {
             if (--users == 0) {
                 OPEN.remove(settings.directories());
+                blocks.close();
                 writes.close();
             }
         }

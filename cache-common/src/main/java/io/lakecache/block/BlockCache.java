@@ -8,18 +8,24 @@ import io.lakecache.key.StorageScope;
 import io.lakecache.metrics.Counters;
 import io.lakecache.store.DiskStore;
 import io.lakecache.store.MemoryStore;
+import io.lakecache.store.Threads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
 /** Pages of remote files on local disk. The pages of table metadata, which every query plans with, stay in memory too. */
-public final class BlockCache {
+public final class BlockCache implements AutoCloseable {
     private static final Pattern METADATA_NAME =
             Pattern.compile("(\\.metadata\\.json(\\.gz)?|-m\\d+\\.avro|/snap-[^/]*\\.avro|\\.stats|\\.puffin)$");
     private static final int MAX_KNOWN_LENGTHS = 20_000;
+
+    private static final int PARALLEL_FETCHES = 32;
 
     final int pageSize;
     final DiskStore disk;
@@ -33,9 +39,19 @@ public final class BlockCache {
             .executor(Runnable::run)
             .build();
 
+    /** For readers that ask for several ranges at once. Its threads end when idle. */
+    final ThreadPoolExecutor fetchers = new ThreadPoolExecutor(
+            PARALLEL_FETCHES,
+            PARALLEL_FETCHES,
+            30,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            Threads.daemons("lakecache-fetcher"));
+
     public BlockCache(int pageSize, long maxMemoryBytes, DiskStore disk) {
         this.pageSize = pageSize;
         this.disk = disk;
+        fetchers.allowCoreThreadTimeOut(true);
         this.memory = new MemoryStore<>(maxMemoryBytes, ByteBuffer::capacity);
     }
 
@@ -68,6 +84,11 @@ public final class BlockCache {
     /** The source is asked only for what the cache lacks. */
     public CachedFile open(String location, FileVersion version, Source source, Counters counters) {
         return new CachedFile(this, location, version, source, counters);
+    }
+
+    @Override
+    public void close() {
+        fetchers.shutdown();
     }
 
     public long memoryBytes() {

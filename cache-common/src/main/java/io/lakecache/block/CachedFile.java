@@ -18,6 +18,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.stream.LongStream;
 
 /** One reader's view of a file through the block cache. Safe for concurrent use if its source is. */
 public final class CachedFile {
@@ -49,6 +51,29 @@ public final class CachedFile {
     /** Fills the rest of {@code target}, leaving its position unchanged. */
     public void readFully(long position, ByteBuffer target) throws IOException {
         readFully(position, target, 0);
+    }
+
+    /** Reads the end of the file, and returns how many bytes that was. */
+    public int readTail(byte[] buffer, int offset, int maxLength) throws IOException {
+        int count = (int) Math.min(length(), maxLength);
+        readFully(length() - count, ByteBuffer.wrap(buffer, offset, count));
+        return count;
+    }
+
+    /** Like {@link #readFully}, but a read that needs the source goes on beside the caller, and beside other such reads. */
+    public void readAsync(long position, ByteBuffer target, CompletableFuture<ByteBuffer> result) {
+        boolean stored = LongStream.rangeClosed(
+                        position / cache.pageSize, (position + target.remaining() - 1) / cache.pageSize)
+                .allMatch(index -> cache.disk.contains(page(index).key()));
+        Executor executor = stored ? Runnable::run : cache.fetchers;
+        executor.execute(() -> {
+            try {
+                readFully(position, target);
+                result.complete(target);
+            } catch (IOException | RuntimeException | Error e) {
+                result.completeExceptionally(e);
+            }
+        });
     }
 
     /** If the read's last page has to be fetched, the next {@code readAheadBytes} come in the same request. */

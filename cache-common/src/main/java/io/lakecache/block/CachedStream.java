@@ -10,6 +10,9 @@ public final class CachedStream extends InputStream {
     private static final int BUFFER_BYTES = 64 << 10;
     private static final int MAX_READ_AHEAD_BYTES = 16 << 20;
 
+    /** A reader that asks for this much at once knows what it needs. */
+    private static final int SIZED_READ_BYTES = 1 << 20;
+
     private final CachedFile file;
     private long position;
     private long sequentialStart;
@@ -58,7 +61,8 @@ public final class CachedStream extends InputStream {
         }
         int count = (int) Math.min(target.remaining(), file.length() - position);
         if (count >= BUFFER_BYTES) {
-            file.readFully(position, target.slice(target.position(), count), readAhead());
+            file.readFully(
+                    position, target.slice(target.position(), count), count >= SIZED_READ_BYTES ? 0 : readAhead());
         } else {
             fillBuffer();
             int offset = (int) (position - bufferStart);

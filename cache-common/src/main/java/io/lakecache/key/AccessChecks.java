@@ -9,15 +9,24 @@ import org.jspecify.annotations.Nullable;
 /** Where storage credentials vary by user, proves that a user can read a file before the caches answer for it. */
 public final class AccessChecks {
     /** How long a revoked storage right may go unnoticed. */
-    private static final Duration VALIDITY = Duration.ofMinutes(1);
+    private static final Duration VALIDITY = Duration.ofMinutes(5);
 
-    private static final int MAX_ENTRIES = 50_000;
+    private static final int ENTRY_BYTES = 140;
 
-    private final Cache<Fingerprint, Boolean> granted = Caffeine.newBuilder()
-            .maximumSize(MAX_ENTRIES)
-            .expireAfterWrite(VALIDITY)
-            .executor(Runnable::run)
-            .build();
+    private final Cache<Fingerprint, Boolean> granted;
+
+    public AccessChecks(long maxMemoryBytes) {
+        granted = Caffeine.newBuilder()
+                .maximumSize(maxMemoryBytes / ENTRY_BYTES)
+                .expireAfterWrite(VALIDITY)
+                .executor(Runnable::run)
+                .build();
+    }
+
+    public long memoryBytes() {
+        granted.cleanUp();
+        return granted.estimatedSize() * ENTRY_BYTES;
+    }
 
     /** A read of the source with the user's own credentials. */
     public interface Probe {

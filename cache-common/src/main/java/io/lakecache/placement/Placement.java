@@ -22,10 +22,10 @@ public final class Placement<N> {
                 this.nodes.stream().mapToLong(node -> hash(name.apply(node))).toArray();
     }
 
-    /** Empty when there is no choice to make. */
+    /** Empty if there are no nodes. */
     public Optional<N> owner(String key) {
         if (nodes.size() < 2) {
-            return Optional.empty();
+            return nodes.stream().findFirst();
         }
         long keyHash = hash(key);
         int best = 0;

@@ -2,29 +2,47 @@ package io.lakecache.predicate;
 
 import io.lakecache.config.Admission;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.store.DiskStore;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Counts the runs of recent filters where queries are planned, so that a one-off filter is never learnt. */
+/**
+ * Counts the runs of filters where queries are planned, so that a one-off filter is never learnt. The counts are on
+ * disk too: a job that runs its filter once, every hour, repeats it all the same.
+ */
 public final class FilterHistory {
-    private static final int MAX_FILTERS = 20_000;
+    private static final int MAX_RECENT_FILTERS = 20_000;
 
     private record Runs(int count, long lastQuery) {}
 
-    private final Map<Fingerprint, Runs> runs = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Fingerprint, Runs> recent = new LinkedHashMap<>(16, 0.75f, true);
+    private final DiskStore disk;
+
+    public FilterHistory(DiskStore disk) {
+        this.disk = disk;
+    }
 
     /** Notes that a query scans a table under a filter, and returns whether that scan may learn. */
     public synchronized boolean admit(String table, Fingerprint filter, long query, Admission admission) {
         Fingerprint key = Fingerprint.of("runs").add(table).add(filter).build();
-        Runs current = runs.merge(
-                key,
-                new Runs(1, query),
-                (before, first) -> before.lastQuery() == query
-                        ? before
-                        : new Runs(Math.min(before.count(), Integer.MAX_VALUE - 1) + 1, query));
-        if (runs.size() > MAX_FILTERS) {
-            runs.remove(runs.keySet().iterator().next());
+        Runs before = recent.get(key);
+        int count = before != null ? before.count() : storedCount(key);
+        if (count >= admission.minRuns()) {
+            disk.recordUse(key);
+        } else if (before == null || before.lastQuery() != query) {
+            ByteBuffer stored = ByteBuffer.allocate(Integer.BYTES).putInt(0, ++count);
+            disk.writeLater(key, Integer.BYTES, () -> stored, () -> {});
         }
-        return current.count() >= admission.minRuns();
+        recent.put(key, new Runs(count, query));
+        if (recent.size() > MAX_RECENT_FILTERS) {
+            recent.remove(recent.keySet().iterator().next());
+        }
+        return count >= admission.minRuns();
+    }
+
+    private int storedCount(Fingerprint key) {
+        byte[] stored = disk.read(key);
+        return stored == null ? 0 : ByteBuffer.wrap(stored).getInt();
     }
 }

@@ -52,6 +52,14 @@ public final class MatchRecorder {
         return !unselective;
     }
 
+    /**
+     * Whether so many rows have matched so far that the range may yet prove unselective. Copying their values is then
+     * left to the next run, which knows.
+     */
+    public boolean isDense() {
+        return matched > SAMPLE_ROWS && matched > maxSelectivity * rowsEvaluated;
+    }
+
     /** Call only after the whole range was read. */
     public Matches finish() {
         return unselective || matchesTooMany(Math.max(expectedRows, rowsEvaluated))

@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
  * @param <C> a chunk of cached values: immutable, and shared by concurrent queries
  */
 public interface ColumnFormat<S, C> {
-    Builder<S, C> newBuilder();
+    Builder<S, C> newBuilder(int expectedRows);
 
     long sizeBytes(C chunk);
 

@@ -6,11 +6,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Copies the candidates' values while a range is read. A column is published whole or not at all. */
 public final class RowCollector<S, C> implements AutoCloseable {
     /** Reading cached bytes back costs about this much, so a read that was faster is not worth replacing. */
     private static final double MIN_NANOS_SAVED_PER_BYTE = 1;
+
+    private static final Logger LOG = LoggerFactory.getLogger(RowCollector.class);
 
     private final RowCache cache;
     private final Tiers tiers;
@@ -31,8 +35,15 @@ public final class RowCollector<S, C> implements AutoCloseable {
         if (target == null || target.tooLarge) {
             return;
         }
-        target.append(values, count);
-        long size = target.sizeBytes();
+        long size;
+        try {
+            target.append(values, count);
+            size = target.sizeBytes();
+        } catch (RuntimeException e) {
+            // The query may never look at this value, so it must not fail for it.
+            LOG.warn("Cannot cache the values of a column", e);
+            size = cache.maxColumnBytes() + 1;
+        }
         boolean fits = cache.charge(size - target.chargedBytes);
         target.chargedBytes = size;
         if (size > cache.maxColumnBytes()) {
@@ -90,7 +101,11 @@ public final class RowCollector<S, C> implements AutoCloseable {
         void append(S values, int count) {
             for (int from = 0; from < count; ) {
                 if (open == null) {
-                    open = column.format().newBuilder();
+                    open = column.format()
+                            .newBuilder(
+                                    chunks.isEmpty()
+                                            ? Math.min(count, CachedColumn.CHUNK_ROWS)
+                                            : CachedColumn.CHUNK_ROWS);
                 }
                 int taken = Math.min(count - from, CachedColumn.CHUNK_ROWS - rowCount % CachedColumn.CHUNK_ROWS);
                 open.append(values, from, taken);

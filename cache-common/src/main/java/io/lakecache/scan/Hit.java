@@ -27,6 +27,11 @@ public final class Hit<S, C> implements RangeRead<S, C>, AutoCloseable {
         this.collector = collector;
     }
 
+    @Override
+    public Matches matches() {
+        return matches;
+    }
+
     public int candidateCount() {
         return matches.candidateCount();
     }

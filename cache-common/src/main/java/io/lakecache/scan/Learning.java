@@ -5,6 +5,7 @@ import io.lakecache.predicate.Matches;
 import io.lakecache.rows.RowCollector;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Read the whole range, deleted rows included, and report what the filter says of each row. The reader may prune by
@@ -15,11 +16,17 @@ public final class Learning<S, C> implements RangeRead<S, C>, AutoCloseable {
     private final RowCollector<S, C> rows;
     private final Consumer<Matches> publisher;
     private boolean active = true;
+    private @Nullable Matches learnt;
 
     Learning(MatchRecorder recorder, RowCollector<S, C> rows, Consumer<Matches> publisher) {
         this.recorder = recorder;
         this.rows = rows;
         this.publisher = publisher;
+    }
+
+    @Override
+    public @Nullable Matches matches() {
+        return learnt;
     }
 
     /** False once the filter has turned out to be unselective: pass the remaining rows on unevaluated. */
@@ -40,6 +47,8 @@ public final class Learning<S, C> implements RangeRead<S, C>, AutoCloseable {
     public void endBatch(int rowsEvaluated) {
         if (!recorder.endBatch(rowsEvaluated)) {
             giveUp();
+        } else if (recorder.isDense()) {
+            rows.close();
         }
     }
 
@@ -61,7 +70,8 @@ public final class Learning<S, C> implements RangeRead<S, C>, AutoCloseable {
 
     private void end(Supplier<Matches> outcome) {
         if (active) {
-            publisher.accept(outcome.get());
+            learnt = outcome.get();
+            publisher.accept(learnt);
             close();
         }
     }

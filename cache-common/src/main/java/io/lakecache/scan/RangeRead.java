@@ -1,10 +1,17 @@
 package io.lakecache.scan;
 
+import io.lakecache.predicate.Matches;
+import org.jspecify.annotations.Nullable;
+
 /** How to read one range. */
 public sealed interface RangeRead<S, C> permits RangeRead.Stock, RangeRead.Skip, Learning, Hit {
+    /** What is known of the range so far. */
+    @Nullable
+    Matches matches();
+
     /** Read as the engine would without us. */
-    record Stock<S, C>() implements RangeRead<S, C> {}
+    record Stock<S, C>(@Nullable Matches matches) implements RangeRead<S, C> {}
 
     /** No row matches: do not open the file. */
-    record Skip<S, C>() implements RangeRead<S, C> {}
+    record Skip<S, C>(Matches matches) implements RangeRead<S, C> {}
 }

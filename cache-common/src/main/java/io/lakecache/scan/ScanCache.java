@@ -11,9 +11,12 @@ import io.lakecache.rows.RowCollector;
 import io.lakecache.rows.ScanColumn;
 import io.lakecache.store.TieredStore;
 import io.lakecache.store.TieredStore.Tiers;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Chooses, from the predicate and row caches, the cheapest right way to read a range. */
 public final class ScanCache {
@@ -27,22 +30,42 @@ public final class ScanCache {
 
     public <S, C> RangeRead<S, C> open(
             ScanRange range, ScanFilter filter, List<ScanColumn<S, C>> columns, Counters counters) {
-        Matches matches = predicates.load(key(range, filter), range.tiers(filter), Matches::decode);
+        Matches matches = predicates.load(range.key(filter), range.tiers(filter), Matches::decode);
         if (matches == null) {
             counters.increment(Counter.PREDICATE_MISSES);
-            return filter.mayLearn() ? learn(range, filter, columns, counters) : new RangeRead.Stock<>();
+            return filter.mayLearn() ? learn(range, filter, columns, counters) : new RangeRead.Stock<>(null);
         }
         if (matches.isUnselective()) {
             counters.increment(Counter.PREDICATE_UNSELECTIVE);
-            return new RangeRead.Stock<>();
+            return new RangeRead.Stock<>(matches);
         }
         counters.increment(Counter.PREDICATE_HITS);
         counters.add(Counter.SKIPPED_ROWS, matches.rowsEvaluated() - matches.candidateCount());
         if (matches.candidateCount() == 0) {
             counters.add(Counter.SKIPPED_BYTES, range.length());
-            return new RangeRead.Skip<>();
+            return new RangeRead.Skip<>(matches);
         }
         return hit(range, filter, matches, columns, counters);
+    }
+
+    /** Finds the deleted rows of a range. */
+    public interface DeleteLoader {
+        void forEachDeletedOffset(LongConsumer action) throws IOException;
+    }
+
+    /** The ascending offsets that some deletes remove, loaded once for all filters and queries. */
+    public int[] deletedOffsets(ScanRange range, Fingerprint deletes, DeleteLoader loader) throws IOException {
+        Fingerprint key =
+                Fingerprint.of("deleted").add(range.file().id()).add(deletes).build();
+        Tiers tiers = range.file().confidential() ? Tiers.MEMORY : Tiers.MEMORY_AND_DISK;
+        Matches deleted = predicates.load(key, tiers, Matches::decode);
+        if (deleted == null) {
+            RoaringBitmap offsets = new RoaringBitmap();
+            loader.forEachDeletedOffset(offset -> offsets.add(Math.toIntExact(offset)));
+            deleted = Matches.of(offsets, 0);
+            predicates.put(key, deleted, tiers, deleted::encode);
+        }
+        return deleted.candidates();
     }
 
     private <S, C> Learning<S, C> learn(
@@ -56,7 +79,7 @@ public final class ScanCache {
             }
             // Whether a range is unselective depends on a setting, so that verdict ends with the process.
             predicates.put(
-                    key(range, filter),
+                    range.key(filter),
                     matches,
                     matches.isUnselective() ? Tiers.MEMORY : range.tiers(filter),
                     matches::encode);
@@ -89,10 +112,6 @@ public final class ScanCache {
         }
         counters.add(Counter.ROWS_SERVED, cachedCount > 0 ? matches.candidateCount() : 0);
         return new Hit<>(matches, rowsId, cached, rows.collect(wanted, range.tiers(filter)));
-    }
-
-    private static Fingerprint key(ScanRange range, ScanFilter filter) {
-        return Fingerprint.of("matches").add(range.id()).add(filter.id()).build();
     }
 
     private static Fingerprint rowsId(ScanRange range, Matches matches) {

@@ -3,6 +3,7 @@ package io.lakecache.scan;
 import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.store.TieredStore.Tiers;
+import java.io.Serializable;
 
 /**
  * The part of a file that one split or task reads.
@@ -10,7 +11,8 @@ import io.lakecache.store.TieredStore.Tiers;
  * @param context whatever else decides the values read, such as partition values and reader options
  * @param fileRows the rows in the whole file, or an estimate
  */
-public record ScanRange(FileVersion file, long start, long length, Fingerprint context, long fileRows) {
+public record ScanRange(FileVersion file, long start, long length, Fingerprint context, long fileRows)
+        implements Serializable {
     Fingerprint id() {
         return Fingerprint.of("range")
                 .add(file.id())
@@ -18,6 +20,11 @@ public record ScanRange(FileVersion file, long start, long length, Fingerprint c
                 .add(length)
                 .add(context)
                 .build();
+    }
+
+    /** Names what is known of this range under a filter. */
+    public Fingerprint key(ScanFilter filter) {
+        return Fingerprint.of("matches").add(id()).add(filter.id()).build();
     }
 
     long expectedRows() {

@@ -5,9 +5,13 @@ import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -17,8 +21,8 @@ import org.slf4j.LoggerFactory;
 public final class DiskStore {
     private static final Logger LOG = LoggerFactory.getLogger(DiskStore.class);
     private static final int FRAMES_PER_READ = 4;
-    private static final ThreadLocal<byte[]> SCRATCH =
-            ThreadLocal.withInitial(() -> new byte[FRAMES_PER_READ * Frames.FRAME_BYTES]);
+    /** Direct, so that the kernel reads into them without a further copy. There are as many as concurrent reads. */
+    private static final Deque<ByteBuffer> SCRATCH = new ConcurrentLinkedDeque<>();
 
     private final List<PageDirectory> directories = new ArrayList<>();
     private final WriteQueue queue;
@@ -68,14 +72,15 @@ public final class DiskStore {
         if (!directory.contains(id)) {
             return false;
         }
-        byte[] scratch = SCRATCH.get();
+        ByteBuffer scratch = Objects.requireNonNullElseGet(
+                SCRATCH.poll(), () -> ByteBuffer.allocateDirect(FRAMES_PER_READ * Frames.FRAME_BYTES));
         int end = position + target.remaining();
         int framesEnd =
                 Math.min(entryLength, (end + Frames.PAYLOAD_BYTES - 1) / Frames.PAYLOAD_BYTES * Frames.PAYLOAD_BYTES);
         try {
             for (int start = position - position % Frames.PAYLOAD_BYTES; start < end; ) {
                 int length = Frames.storedLength(Math.min(FRAMES_PER_READ * Frames.PAYLOAD_BYTES, framesEnd - start));
-                if (!directory.read(id, Frames.storedLength(start), scratch, length)) {
+                if (!directory.read(id, Frames.storedLength(start), scratch.slice(0, length))) {
                     return false;
                 }
                 for (int offset = 0; offset < length; offset += Frames.FRAME_BYTES, start += Frames.PAYLOAD_BYTES) {
@@ -83,14 +88,20 @@ public final class DiskStore {
                         throw new IOException("Checksum mismatch in entry " + id);
                     }
                     int from = Math.max(position, start);
-                    target.put(scratch, offset + from - start, Math.min(end, start + Frames.PAYLOAD_BYTES) - from);
+                    target.put(
+                            scratch.slice(offset + from - start, Math.min(end, start + Frames.PAYLOAD_BYTES) - from));
                 }
             }
             return true;
+        } catch (ClosedByInterruptException e) {
+            // The query was cancelled; the disk is fine.
+            return false;
         } catch (IOException | RuntimeException e) {
             // The caller reads the source and writes the entry again, which replaces the damaged file.
             fault(e);
             return false;
+        } finally {
+            SCRATCH.push(scratch);
         }
     }
 

@@ -34,22 +34,23 @@ final class Frames {
             int frameStart = stored.position();
             stored.put(payload.slice(payload.position() + start, Math.min(PAYLOAD_BYTES, length - start)));
             key.write(stored);
-            stored.putInt(checksum(stored.array(), frameStart, stored.position() - frameStart, start, length));
+            stored.putInt(checksum(stored.slice(frameStart, stored.position() - frameStart), start, length));
         }
         return stored.flip();
     }
 
     /** Checks the frame at {@code offset} in {@code bytes}, which should hold the payload from {@code start} on. */
-    static boolean isIntact(Fingerprint key, byte[] bytes, int offset, int start, int entryLength) {
+    static boolean isIntact(Fingerprint key, ByteBuffer bytes, int offset, int start, int entryLength) {
         int payloadLength = Math.min(PAYLOAD_BYTES, entryLength - start);
-        ByteBuffer trailer = ByteBuffer.wrap(bytes, offset + payloadLength, TRAILER_BYTES);
+        ByteBuffer trailer = bytes.slice(offset + payloadLength, TRAILER_BYTES);
         return Fingerprint.read(trailer).equals(key)
-                && trailer.getInt() == checksum(bytes, offset, payloadLength + Fingerprint.BYTES, start, entryLength);
+                && trailer.getInt()
+                        == checksum(bytes.slice(offset, payloadLength + Fingerprint.BYTES), start, entryLength);
     }
 
-    private static int checksum(byte[] bytes, int offset, int length, int start, int entryLength) {
+    private static int checksum(ByteBuffer bytes, int start, int entryLength) {
         CRC32C crc = new CRC32C();
-        crc.update(bytes, offset, length);
+        crc.update(bytes);
         crc.update(ByteBuffer.allocate(3 * Integer.BYTES)
                 .putInt(VERSION)
                 .putInt(start)

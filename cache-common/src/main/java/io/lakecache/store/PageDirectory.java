@@ -6,7 +6,7 @@ import alluxio.client.file.cache.PageId;
 import alluxio.client.file.cache.store.LocalPageStore;
 import alluxio.client.file.cache.store.PageStoreOptions;
 import alluxio.exception.PageNotFoundException;
-import alluxio.file.ByteArrayTargetBuffer;
+import alluxio.file.ByteBufferTargetBuffer;
 import io.lakecache.key.Fingerprint;
 import java.io.EOFException;
 import java.io.File;
@@ -85,9 +85,10 @@ final class PageDirectory {
     }
 
     /** Returns false if the file is gone, and throws if it is too short. */
-    boolean read(long id, int position, byte[] buffer, int length) throws IOException {
+    boolean read(long id, int position, ByteBuffer buffer) throws IOException {
+        int length = buffer.remaining();
         try {
-            if (pages.get(pageId(id), position, length, new ByteArrayTargetBuffer(buffer, 0), false) != length) {
+            if (pages.get(pageId(id), position, length, new ByteBufferTargetBuffer(buffer), false) != length) {
                 throw new EOFException("Short read of " + path(id));
             }
             return true;

@@ -16,12 +16,7 @@ public final class WriteQueue implements AutoCloseable {
 
     public WriteQueue(int threadCount, long maxPendingBytes) {
         this.maxPendingBytes = maxPendingBytes;
-        this.threads = Executors.newFixedThreadPool(threadCount, task -> {
-            Thread thread = new Thread(task, "lakecache-writer");
-            thread.setDaemon(true);
-            thread.setContextClassLoader(WriteQueue.class.getClassLoader());
-            return thread;
-        });
+        this.threads = Executors.newFixedThreadPool(threadCount, Threads.daemons("lakecache-writer"));
     }
 
     /** Returns false, and will not run the write, if too much is waiting or the queue is closed. */

@@ -100,6 +100,10 @@ class ScanCacheTest {
     @Test
     void clusteredMatchesAreKeptUpToHalfARange() {
         learn(1, row -> row < ROWS / 3, ROWS).finish();
+        Hit<int[], int[]> next = (Hit<int[], int[]>) open(1);
+        assertThat(next.missingColumns()).as("values wait for the next run").containsExactly(0);
+        next.addValues(0, next.candidates(), ROWS / 3);
+        next.finish();
         assertThat(served(1)).hasSize(ROWS / 3);
         learn(2, row -> row > ROWS / 3, ROWS).finish();
         assertThat(open(2)).isInstanceOf(RangeRead.Stock.class);
@@ -206,7 +210,7 @@ class ScanCacheTest {
 
     private static final class Ints implements ColumnFormat<int[], int[]> {
         @Override
-        public Builder<int[], int[]> newBuilder() {
+        public Builder<int[], int[]> newBuilder(int expectedRows) {
             IntBuffer buffer = IntBuffer.allocate(CachedColumn.CHUNK_ROWS);
             return new Builder<>() {
                 @Override

@@ -2,8 +2,10 @@ package io.lakecache.testing;
 
 import io.lakecache.testing.bench.BenchCommand;
 import io.lakecache.testing.bench.DemoCommand;
+import io.lakecache.testing.corpus.CorpusCommand;
 import io.lakecache.testing.sandbox.SandboxCommand;
 import io.lakecache.testing.sandbox.SandboxException;
+import java.io.IOException;
 import java.util.Arrays;
 import picocli.CommandLine;
 
@@ -16,12 +18,13 @@ public final class Main {
             case "sandbox" -> new SandboxCommand();
             case "bench" -> new BenchCommand();
             case "demo" -> new DemoCommand();
+            case "corpus" -> new CorpusCommand();
             default -> throw new IllegalArgumentException("Unknown command: " + args[0]);
         };
         CommandLine commandLine = new CommandLine(command)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((failure, _, _) -> {
-                    if (!(failure instanceof SandboxException)) {
+                    if (!(failure instanceof SandboxException || failure instanceof IOException)) {
                         throw failure;
                     }
                     System.err.println(failure.getMessage());

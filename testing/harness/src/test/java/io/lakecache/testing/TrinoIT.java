@@ -21,7 +21,7 @@ class TrinoIT {
     private static final String FILTERED =
             "SELECT count(*), sum(l_quantity), max(l_comment) FROM $.it.lineitem WHERE l_comment LIKE '%bold foxes%'";
     private static final String SCAN = "SELECT sum(l_orderkey), sum(l_quantity), max(l_comment) FROM $.it.lineitem";
-    private static final Sandbox.Options TWO_WORKERS = new Sandbox.Options(2, Map.of());
+    private static final Sandbox.Options TWO_WORKERS = new Sandbox.Options(2, Map.of(), Map.of());
 
     private static Sandbox sandbox;
 
@@ -80,7 +80,8 @@ class TrinoIT {
 
     @Test
     void aMisspeltKeyStopsTheServer() {
-        assertThatThrownBy(() -> sandbox.start(new Sandbox.Options(0, Map.of("lakecache.row-cache.max-memroy", "1GB"))))
+        assertThatThrownBy(() -> sandbox.start(
+                        new Sandbox.Options(0, Map.of("lakecache.row-cache.max-memroy", "1GB"), Map.of())))
                 .isInstanceOf(SandboxException.class)
                 .hasMessageContaining("lakecache.row-cache.max-memroy");
     }

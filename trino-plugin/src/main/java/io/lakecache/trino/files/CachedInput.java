@@ -15,9 +15,8 @@ record CachedInput(CachedFile file, LazySource source) implements TrinoInput {
 
     @Override
     public int readTail(byte[] buffer, int offset, int maxLength) throws IOException {
-        int length = (int) Math.min(file.length(), maxLength);
-        readFully(file.length() - length, buffer, offset, length);
-        return length;
+        source.checkOpen();
+        return file.readTail(buffer, offset, maxLength);
     }
 
     @Override

@@ -11,11 +11,9 @@ import java.nio.ByteBuffer;
 
 /** Cached values as Trino's own blocks, which a hit hands to the engine without a copy. */
 record BlockFormat(Type type, BlockEncodingSerde serde) implements ColumnFormat<Block, Block> {
-    private static final int INITIAL_ROWS = 64;
-
     @Override
-    public Builder<Block, Block> newBuilder() {
-        BlockBuilder builder = type.createBlockBuilder(null, INITIAL_ROWS);
+    public Builder<Block, Block> newBuilder(int expectedRows) {
+        BlockBuilder builder = type.createBlockBuilder(null, expectedRows);
         return new Builder<>() {
             @Override
             public void append(Block values, int from, int count) {

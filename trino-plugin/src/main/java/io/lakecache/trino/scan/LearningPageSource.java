@@ -69,7 +69,9 @@ final class LearningPageSource extends ForwardingPageSource {
             learning.endBatch(rowCount);
             return RangeLayout.emptyPage();
         }
-        page.selectPositions(positions, 0, positions.length);
+        if (positions.length < rowCount) {
+            page.selectPositions(positions, 0, positions.length);
+        }
         Page candidates = Blocks.copySelected(page, layout.columnCount() + 1);
         Block offsets = candidates.getBlock(layout.columnCount());
         for (int i = 0; i < positions.length; i++) {

@@ -30,6 +30,12 @@ public final class BenchCommand implements Callable<Integer> {
         FILTERS
     }
 
+    /** What it is measured on. */
+    enum Engine {
+        TRINO,
+        SPARK
+    }
+
     @Parameters(paramLabel = "SUITE", description = "scans or filters")
     private Suite suite = Suite.SCANS;
 
@@ -45,17 +51,36 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--rounds", paramLabel = "R", description = "Draws of each filter, of which the median counts.")
     private int rounds = 4;
 
+    @Option(names = "--engine", paramLabel = "ENGINE", description = "trino or spark")
+    private Engine engine = Engine.TRINO;
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "iceberg; on Spark also delta, parquet, orc or csv")
+    private SparkTable.Format format = SparkTable.Format.ICEBERG;
+
+    @Option(names = "--cache-table", description = "On Spark, also measure CACHE TABLE.")
+    private boolean cacheTable;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         double factor = scale != null ? scale : suite == Suite.SCANS ? 10 : 0.01;
         if (!(factor >= 0.01 && factor <= 1000) || rounds < 1 || rounds > MAX_ROUNDS) {
             throw new SandboxException("--scale must be from 0.01 to 1000, and --rounds from 1 to " + MAX_ROUNDS);
         }
+        if (engine == Engine.TRINO ? format != SparkTable.Format.ICEBERG : suite == Suite.FILTERS) {
+            throw new SandboxException(
+                    "Formats other than iceberg are measured on Spark, and the suite filters on Trino");
+        }
         Sandbox sandbox = new Sandbox(Layout.standard());
         sandbox.restartEmpty(suite == Suite.FILTERS ? FiltersSuite.OPTIONS : Sandbox.Options.DEFAULT);
-        try (Contest contest = new TrinoContest(sandbox, new Lineitem("bench", factor))) {
+        Lineitem table = new Lineitem("bench", factor);
+        try (Contest contest = engine == Engine.SPARK
+                ? new SparkContest(sandbox, table, format, SparkContest.PeerData.LOCAL)
+                : new TrinoContest(sandbox, table)) {
             Report report = suite == Suite.SCANS
-                    ? new ScansSuite(contest, factor, seed, rounds, 15).run()
+                    ? new ScansSuite(contest, factor, seed, rounds, cacheTable).run()
                     : FiltersSuite.run(sandbox, contest, seed);
             publish(sandbox, contest, report, factor);
         }

@@ -2,6 +2,8 @@ package io.lakecache.testing.bench;
 
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sql.Dialect;
+import java.util.List;
+import java.util.Optional;
 
 /** One lineitem table, read by an engine with Lakecache and by its peer. */
 interface Contest extends AutoCloseable {
@@ -15,6 +17,17 @@ interface Contest extends AutoCloseable {
     String name();
 
     Dialect dialect();
+
+    /** The speed-up that repeats should reach, as a geometric mean. */
+    double repeatTarget();
+
+    /** The share of the peer's time that the block cache alone may take. */
+    double blocksOnlyTarget();
+
+    /** How the engine's own means of speeding up these queries does, if it has one. */
+    default Optional<String> describeAlternative(List<String> queries) {
+        return Optional.empty();
+    }
 
     /** Runs a query in which {@code $table} stands for the table. */
     Sandbox.Measurement run(Side side, String query);

@@ -38,6 +38,11 @@ public final class DemoCommand implements Callable<Integer> {
         try (Contest contest = new TrinoContest(sandbox, new Lineitem("demo", SCALE))) {
             show(contest);
         }
+        System.err.println("Starting Spark with and without Lakecache ...");
+        try (Contest contest = new SparkContest(
+                sandbox, new Lineitem("demo", SCALE), SparkTable.Format.ICEBERG, SparkContest.PeerData.S3)) {
+            show(contest);
+        }
         System.out.printf(
                 "The sandbox is still running at %s. Query it with testing/sandbox sql, and end it with testing/sandbox stop.%n",
                 sandbox.jdbcUrl());

@@ -18,7 +18,9 @@ final class FiltersSuite {
                     "lakecache.predicate-cache.max-memory", "2MB",
                     "lakecache.predicate-cache.max-size", "8MB",
                     "lakecache.row-cache.max-memory", "32MB",
-                    "lakecache.row-cache.max-size", "64MB"));
+                    "lakecache.row-cache.max-size", "64MB"),
+            // Trino's own record of each query, and the code that it generated for it, would swamp the heap.
+            Map.of("query.min-expire-age", "1s", "task.info.max-age", "1s", "compiler.expression-cache-size", "100"));
 
     private static final int FILTERS = 10_000;
     private static final int STEPS = 5;
@@ -69,6 +71,7 @@ final class FiltersSuite {
                         Figure.atMost(
                                 "growth of the live heap after the first step, MB",
                                 heap.getLast() - heap.getFirst(),
-                                budgets)));
+                                budgets)),
+                List.of());
     }
 }

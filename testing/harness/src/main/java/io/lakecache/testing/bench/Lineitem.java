@@ -7,6 +7,12 @@ import java.math.BigDecimal;
 
 /** TPC-H lineitem as an Iceberg table on the sandbox's S3 server. */
 record Lineitem(String schema, String scale) {
+    /** 1% of the rows. */
+    static final String APPENDED = "l_partkey % 101 = 7";
+
+    /** One row in 100,000, from all over the table. */
+    static final String DELETED = "(l_orderkey * 7 + l_linenumber) % 100003 = 11";
+
     Lineitem(String schema, double scale) {
         this(schema, BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString());
     }
@@ -40,9 +46,8 @@ record Lineitem(String schema, String scale) {
         trino.require("ALTER TABLE stock.%s EXECUTE rollback_to_snapshot(%s)".formatted(name(), first));
     }
 
-    /** Appends 1% more rows, and deletes one in 100,000 from all over the table. */
     void change(SqlSession trino) {
-        trino.require("INSERT INTO stock.%1$s SELECT * FROM stock.%1$s WHERE l_partkey %% 101 = 7".formatted(name()));
-        trino.require("DELETE FROM stock.%s WHERE (l_orderkey * 7 + l_linenumber) %% 100003 = 11".formatted(name()));
+        trino.require("INSERT INTO stock.%1$s SELECT * FROM stock.%1$s WHERE %2$s".formatted(name(), APPENDED));
+        trino.require("DELETE FROM stock.%s WHERE %s".formatted(name(), DELETED));
     }
 }

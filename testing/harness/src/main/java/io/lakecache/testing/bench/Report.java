@@ -1,5 +1,7 @@
 package io.lakecache.testing.bench;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.lakecache.testing.sql.TextTable;
 import java.math.BigDecimal;
@@ -8,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A suite's outcome: a table of details, and the figures that have targets. */
-record Report(String title, List<Map<String, Object>> details, List<Figure> figures) {
+record Report(String title, List<Map<String, Object>> details, List<Figure> figures, List<String> notes) {
     /** {@code atLeast} tells which side of the target is good. */
     record Figure(String name, double value, boolean atLeast, double target) {
         static Figure atLeast(String name, double value, double target) {
@@ -34,7 +36,8 @@ record Report(String title, List<Map<String, Object>> details, List<Figure> figu
                 cell(figure.value()),
                 (figure.atLeast() ? ">= " : "<= ") + cell(figure.target()),
                 figure.met() ? "met" : "MISSED")));
-        return title + "\n\n" + table + "\n" + summary;
+        return title + "\n\n" + table + "\n" + summary
+                + notes.stream().map(note -> "\n" + note).collect(joining());
     }
 
     private static String cell(Object value) {

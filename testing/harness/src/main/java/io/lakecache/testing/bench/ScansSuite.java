@@ -6,6 +6,7 @@ import io.lakecache.testing.bench.Contest.Side;
 import io.lakecache.testing.bench.Report.Figure;
 import io.lakecache.testing.bench.ScanFilters.Kind;
 import io.lakecache.testing.sql.Answer;
+import io.lakecache.testing.sql.TextTable;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -22,7 +23,7 @@ final class ScansSuite {
     private final Referee referee;
     private final ScanFilters filters;
     private final int rounds;
-    private final double repeatTarget;
+    private final boolean withAlternative;
 
     /** The milliseconds of one round. {@code peerFirst} is the peer's run beside Lakecache's first. */
     private record Round(
@@ -35,12 +36,12 @@ final class ScansSuite {
             double blocksOnly,
             double fourth) {}
 
-    ScansSuite(Contest contest, double scale, long seed, int rounds, double repeatTarget) {
+    ScansSuite(Contest contest, double scale, long seed, int rounds, boolean withAlternative) {
         this.contest = contest;
         this.referee = new Referee(contest);
         this.filters = new ScanFilters(seed, scale, contest.dialect());
         this.rounds = rounds;
-        this.repeatTarget = repeatTarget;
+        this.withAlternative = withAlternative;
     }
 
     Report run() {
@@ -59,7 +60,22 @@ final class ScansSuite {
         }
         bar.finish();
         double offsetBytes = offsetBytesPerMatch();
-        return report(results, afterChange(results), tableRows, offsetBytes);
+        List<String> notes = new ArrayList<>();
+        notes.add("Lakecache: %.0f ms a repeat (geometric mean), holding %s of rows for all %d filters drawn."
+                .formatted(
+                        Statistics.geometricMean(
+                                Kind.selective(),
+                                kind -> Statistics.median(requireNonNull(results.get(kind)), Round::fourth)),
+                        TextTable.bytes(contest.statistic("rowCache.memoryBytes")),
+                        (rounds + 1) * Kind.selective().size() + 1));
+        if (withAlternative) {
+            contest.describeAlternative(Kind.selective().stream()
+                            .map(kind ->
+                                    requireNonNull(results.get(kind)).getLast().query())
+                            .toList())
+                    .ifPresent(notes::add);
+        }
+        return report(results, afterChange(results), tableRows, offsetBytes, notes);
     }
 
     /** Fills both block caches, and has the JVM compile the readers and both of Lakecache's paths. */
@@ -69,7 +85,7 @@ final class ScansSuite {
         for (Kind kind : Kind.values()) {
             String query = query(kind);
             referee.run(Side.PEER, query);
-            for (int run = 0; run < 8; run++) {
+            for (int run = 0; run < (kind == Kind.HALF ? 3 : 6); run++) {
                 referee.run(Side.LAKECACHE, query);
             }
             bar.show(++done);
@@ -125,7 +141,11 @@ final class ScansSuite {
     }
 
     private Report report(
-            Map<Kind, List<Round>> results, Map<Kind, Double> afterChange, double tableRows, double offsetBytes) {
+            Map<Kind, List<Round>> results,
+            Map<Kind, Double> afterChange,
+            double tableRows,
+            double offsetBytes,
+            List<String> notes) {
         List<Map<String, Object>> details = new ArrayList<>();
         results.forEach((kind, runs) -> {
             Map<String, Object> row = new LinkedHashMap<>();
@@ -151,7 +171,7 @@ final class ScansSuite {
                         Figure.atLeast(
                                 "repeat speed-up, geometric mean",
                                 Statistics.geometricMean(selective, ScansSuite::speedUp),
-                                repeatTarget),
+                                contest.repeatTarget()),
                         Figure.atLeast(
                                 "repeat speed-up, lowest",
                                 selective.stream()
@@ -175,8 +195,9 @@ final class ScansSuite {
                         Figure.atMost(
                                 "block cache alone, share of the peer's time",
                                 Statistics.geometricMean(results.values(), ScansSuite::blocksOnlyCost),
-                                1),
-                        Figure.atMost("offset bytes for each matching row", offsetBytes, 4)));
+                                contest.blocksOnlyTarget()),
+                        Figure.atMost("offset bytes for each matching row", offsetBytes, 4)),
+                notes);
     }
 
     private static double speedUp(List<Round> runs) {

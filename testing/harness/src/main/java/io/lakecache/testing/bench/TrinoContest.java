@@ -34,6 +34,16 @@ final class TrinoContest implements Contest {
     }
 
     @Override
+    public double repeatTarget() {
+        return 15;
+    }
+
+    @Override
+    public double blocksOnlyTarget() {
+        return 1;
+    }
+
+    @Override
     public Sandbox.Measurement run(Side side, String query) {
         return sandbox.measure(
                 side == Side.BLOCK_CACHE_ONLY ? blocksOnly : session,

@@ -1,5 +1,6 @@
 package io.lakecache.testing.sandbox;
 
+import io.lakecache.testing.sql.Logs;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -33,12 +34,7 @@ record Daemon(Path directory) {
         while (!ready.getAsBoolean()) {
             Thread.sleep(200);
             if (!isRunning() || Instant.now().isAfter(deadline)) {
-                List<String> lines = Files.readAllLines(log()).stream()
-                        .filter(line -> !line.startsWith("\tat "))
-                        .toList();
-                String tail = String.join("\n", lines.subList(Math.max(0, lines.size() - 20), lines.size()));
-                throw new SandboxException(
-                        "%s did not start. From %s:%n%s".formatted(directory.getFileName(), log(), tail));
+                throw new SandboxException(directory.getFileName() + " did not start. " + Logs.tail(log()));
             }
         }
     }

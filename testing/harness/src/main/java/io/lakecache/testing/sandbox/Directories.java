@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
@@ -23,6 +24,15 @@ public final class Directories {
                     Files.delete(path);
                 }
             }
+        }
+    }
+
+    /** Makes a directory of links to jars. A number keeps their order, and tells apart those that share a name. */
+    static void link(List<Path> jars, Path directory) throws IOException {
+        Files.createDirectories(directory);
+        for (int i = 0; i < jars.size(); i++) {
+            Files.createSymbolicLink(
+                    directory.resolve("%03d-%s".formatted(i, jars.get(i).getFileName())), jars.get(i));
         }
     }
 

@@ -38,6 +38,20 @@ public record Layout(Path root, Path home) {
         return root.resolve("trino-plugin/target/lakecache-trino-" + TRINO_VERSION + ".jar");
     }
 
+    Path sparkJar() {
+        return root.resolve("spark-extension/target/lakecache-spark.jar");
+    }
+
+    Path sparkRunnerJar() {
+        return root.resolve("testing/spark-runner/target/spark-runner.jar");
+    }
+
+    /** Spark runs on the machine's default Java, which need not be the 25 that Trino needs. */
+    Path sparkJavaHome() {
+        String home = System.getProperty("lakecache.spark.java", "");
+        return home.isEmpty() ? JavaCommand.currentJavaHome() : Path.of(home);
+    }
+
     /** The jars that a module under {@code testing} runs with. */
     List<Path> dependencies(String module) throws IOException {
         String classpath = Files.readString(root.resolve("testing/" + module + "/target/classpath"));

@@ -7,18 +7,20 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The local lakehouse: storage, Trino, and sessions on them. */
+/** The local lakehouse: storage, Trino, and sessions on Trino and Spark. */
 public final class Sandbox {
     /**
      * How Trino is run.
      *
      * @param lakeSettings properties added to the Lakecache catalogs
+     * @param serverSettings properties added to each node's configuration
      */
-    public record Options(int workers, Map<String, String> lakeSettings) {
-        public static final Options DEFAULT = new Options(0, Map.of());
+    public record Options(int workers, Map<String, String> lakeSettings, Map<String, String> serverSettings) {
+        public static final Options DEFAULT = new Options(0, Map.of(), Map.of());
 
         public Options {
             lakeSettings = new TreeMap<>(lakeSettings);
+            serverSettings = new TreeMap<>(serverSettings);
         }
     }
 
@@ -45,11 +47,21 @@ public final class Sandbox {
     }
 
     public void start(Options options) throws IOException, InterruptedException {
+        startStorage();
+        trino.start(options);
+    }
+
+    /** All that Spark needs. */
+    public void startStorage() throws IOException, InterruptedException {
         if (!storage.isRunning()) {
             trino.stop();
+            Directories.delete(layout.home().resolve("spark"));
             storage.start();
         }
-        trino.start(options);
+    }
+
+    public SparkApplications spark() {
+        return new SparkApplications(layout, storage);
     }
 
     public void stop() throws IOException, InterruptedException {

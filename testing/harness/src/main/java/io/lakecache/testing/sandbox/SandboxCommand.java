@@ -39,21 +39,20 @@ public final class SandboxCommand {
         if (workers < 0 || workers > MAX_WORKERS) {
             throw new SandboxException("--workers must be from 0 to %s: %s".formatted(MAX_WORKERS, workers));
         }
-        sandbox.start(new Sandbox.Options(workers, settings == null ? Map.of() : settings));
+        sandbox.start(new Sandbox.Options(workers, settings == null ? Map.of() : settings, Map.of()));
         System.out.println(sandbox.jdbcUrl());
     }
 
     @Command(description = "Runs the ;-separated statements of a file in one session, going on after errors.")
     void sql(
-            @Parameters(paramLabel = "ENGINE", description = "trino") String engine,
+            @Parameters(paramLabel = "ENGINE", description = "trino, spark or spark-stock") String engine,
             @Parameters(paramLabel = "FILE") Path file,
-            @Option(names = "--json", description = "Print one line of JSON for each statement.") boolean json)
+            @Option(names = "--json", description = "Print one line of JSON for each statement.") boolean json,
+            @Option(names = "--conf", paramLabel = "KEY=VALUE", description = "A setting for Spark.") @Nullable
+                    Map<String, String> settings)
             throws IOException {
-        if (!engine.equals("trino")) {
-            throw new SandboxException("Unknown engine %s: use trino".formatted(engine));
-        }
-        List<String> statements = Dialect.TRINO.split(read(file));
-        try (SqlSession session = sandbox.trino()) {
+        List<String> statements = (engine.equals("trino") ? Dialect.TRINO : Dialect.SPARK).split(read(file));
+        try (SqlSession session = open(engine, settings == null ? Map.of() : settings)) {
             for (String statement : statements) {
                 Sandbox.Measurement measurement = sandbox.measure(session, statement);
                 System.out.println(json ? AnswerFormat.json(measurement) : AnswerFormat.text(measurement));
@@ -64,6 +63,16 @@ public final class SandboxCommand {
     @Command(description = "Stops what start started. Tables and caches stay.")
     void stop() throws IOException, InterruptedException {
         sandbox.stop();
+    }
+
+    private SqlSession open(String engine, Map<String, String> settings) throws IOException {
+        return switch (engine) {
+            case "trino" -> sandbox.trino();
+            case "spark" -> sandbox.spark().lakecache(settings);
+            case "spark-stock" -> sandbox.spark().stock(settings);
+            default ->
+                throw new SandboxException("Unknown engine %s: use trino, spark or spark-stock".formatted(engine));
+        };
     }
 
     private static String read(Path file) {

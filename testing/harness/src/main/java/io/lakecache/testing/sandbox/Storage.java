@@ -7,10 +7,11 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The S3 server and the Iceberg catalog's database. */
+/** The S3 server and the catalogs' databases. */
 public final class Storage {
     static final String CREDENTIAL = "sandbox";
     static final String REGION = "us-east-1";
@@ -29,29 +30,29 @@ public final class Storage {
     void start() throws IOException, InterruptedException {
         Files.createDirectories(layout.objects().resolve("lake"));
         Path settings = daemon.directory().resolve("storage.properties");
-        Directories.writeProperties(
-                settings,
-                Map.of(
-                        "s3proxy.endpoint",
-                        "http://127.0.0.1:" + ports.claim("s3"),
-                        "s3proxy.authorization",
-                        "aws-v2-or-v4",
-                        "s3proxy.identity",
-                        CREDENTIAL,
-                        "s3proxy.credential",
-                        CREDENTIAL,
-                        "s3proxy.ignore-unknown-headers",
-                        "true",
-                        "s3proxy.latency-blobstore.get.latency",
-                        "30",
-                        "jclouds.filesystem.basedir",
-                        layout.objects().toString(),
-                        "sandbox.catalog.directory",
-                        layout.home().resolve("catalog").toString(),
-                        "sandbox.catalog.port",
-                        Integer.toString(ports.claim("catalog")),
-                        "sandbox.counter.port",
-                        Integer.toString(ports.claim("counter"))));
+        Map<String, String> properties = new HashMap<>(Map.of(
+                "s3proxy.endpoint",
+                "http://127.0.0.1:" + ports.claim("s3"),
+                "s3proxy.authorization",
+                "aws-v2-or-v4",
+                "s3proxy.identity",
+                CREDENTIAL,
+                "s3proxy.credential",
+                CREDENTIAL,
+                "s3proxy.ignore-unknown-headers",
+                "true",
+                "s3proxy.latency-blobstore.get.latency",
+                "30",
+                "jclouds.filesystem.basedir",
+                layout.objects().toString(),
+                "sandbox.catalog.directory",
+                layout.home().resolve("catalog").toString(),
+                "sandbox.catalog.port",
+                Integer.toString(ports.claim("catalog")),
+                "sandbox.counter.port",
+                Integer.toString(ports.claim("counter"))));
+        properties.put("sandbox.metastore.port", Integer.toString(ports.claim("metastore")));
+        Directories.writeProperties(settings, properties);
         daemon.start(
                 layout.classpath("storage-server"),
                 List.of(
@@ -75,6 +76,10 @@ public final class Storage {
         return "http://127.0.0.1:" + ports.get("s3");
     }
 
+    String metastoreUrl() {
+        return "jdbc:derby://127.0.0.1:" + ports.get("metastore") + "/metastore;create=true";
+    }
+
     String catalogUrl() {
         return "jdbc:h2:tcp://127.0.0.1:" + ports.get("catalog") + "/iceberg";
     }
@@ -88,6 +93,10 @@ public final class Storage {
         } catch (IOException e) {
             throw new SandboxException("The sandbox is not running: run testing/sandbox start", e);
         }
+    }
+
+    void requireRunning() {
+        bytesSent();
     }
 
     private boolean answers() {

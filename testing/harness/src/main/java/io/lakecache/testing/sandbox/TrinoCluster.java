@@ -88,6 +88,7 @@ final class TrinoCluster {
         if (name.equals(COORDINATOR)) {
             config.put("node-scheduler.include-coordinator", Boolean.toString(options.workers() == 0));
         }
+        config.putAll(options.serverSettings());
         Directories.writeProperties(etc.resolve("config.properties"), config);
         TrinoCatalogs.write(
                 etc.resolve("catalog"), layout.cache().resolve("trino-" + name), storage, options.lakeSettings());

@@ -26,12 +26,7 @@ final class TrinoPlugins {
     }
 
     private static void assemble(Path directory, List<Path> jars, String... pluginClasses) throws IOException {
-        Files.createDirectories(directory);
-        for (int i = 0; i < jars.size(); i++) {
-            // The number keeps Maven's order, and tells apart jars of different groups that share a name.
-            Files.createSymbolicLink(
-                    directory.resolve("%03d-%s".formatted(i, jars.get(i).getFileName())), jars.get(i));
-        }
+        Directories.link(jars, directory);
         // The Maven jars lack the service file that a distribution adds.
         try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(directory.resolve("services.jar")))) {
             jar.putNextEntry(new JarEntry("META-INF/services/io.trino.spi.Plugin"));

@@ -19,6 +19,16 @@ public enum Dialect {
         token = Pattern.compile(quoted + "|" + BLANK + "|(?<end>;|\\z)", Pattern.DOTALL);
     }
 
+    /** A string literal that holds exactly this text. */
+    public String literal(String text) {
+        // Spark also substitutes variables, written ${name}, before it parses.
+        return "'"
+                + (this == TRINO
+                        ? text.replace("'", "''")
+                        : text.replace("\\", "\\\\").replace("'", "\\'").replace("${", "$\\u007B"))
+                + "'";
+    }
+
     /** Returns the statements without their semicolons. One that holds only comments is left out. */
     public List<String> split(String script) {
         List<String> statements = new ArrayList<>();

@@ -21,7 +21,7 @@ import org.gaul.s3proxy.blobstore.BlobStore;
 import org.gaul.s3proxy.middleware.Middlewares;
 import org.h2.tools.Server;
 
-/** Serves S3, the Iceberg catalog's database, and the count of bytes sent, all on loopback. */
+/** Serves S3, the catalogs' databases, and the count of bytes sent, all on loopback. */
 public final class StorageServer {
     private StorageServer() {}
 
@@ -32,6 +32,9 @@ public final class StorageServer {
             properties.load(reader);
         }
         startCatalog(required(properties, "sandbox.catalog.directory"), required(properties, "sandbox.catalog.port"));
+
+        startMetastoreDatabase(
+                required(properties, "sandbox.catalog.directory"), required(properties, "sandbox.metastore.port"));
 
         BlobStore files = BlobStores.create("filesystem-nio2", properties);
         CountingBlobStore store = new CountingBlobStore(Middlewares.wrap(files, properties, nested -> files));
@@ -68,6 +71,13 @@ public final class StorageServer {
                     """);
         }
         Server.createTcpServer("-tcpPort", port, "-baseDir", directory).start();
+    }
+
+    /** Each Spark application embeds a Hive metastore, which creates its tables here and does not work with H2. */
+    private static void startMetastoreDatabase(String directory, String port) throws Exception {
+        System.setProperty("derby.system.home", directory);
+        new org.apache.derby.drda.NetworkServerControl(InetAddress.getLoopbackAddress(), Integer.parseInt(port))
+                .start(null);
     }
 
     private static String required(Properties properties, String key) {

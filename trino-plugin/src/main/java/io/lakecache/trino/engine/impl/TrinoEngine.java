@@ -39,7 +39,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Reaches the engine's planner context through the evaluator that it hands to connectors. */
 public final class TrinoEngine implements Engine {
@@ -151,6 +150,14 @@ public final class TrinoEngine implements Engine {
                 .findFirst();
     }
 
+    private static int[] range(int start, int end) {
+        int[] positions = new int[end - start];
+        for (int i = 0; i < positions.length; i++) {
+            positions[i] = start + i;
+        }
+        return positions;
+    }
+
     private record Compiled(TupleDomain<Integer> impliedDomain, Supplier<FilterEvaluator> evaluators)
             implements CompiledFilter {
         @Override
@@ -163,7 +170,7 @@ public final class TrinoEngine implements Engine {
                 int end = selected.getOffset() + selected.size();
                 return selected.isList()
                         ? Arrays.copyOfRange(selected.getPositions(), selected.getOffset(), end)
-                        : IntStream.range(selected.getOffset(), end).toArray();
+                        : range(selected.getOffset(), end);
             };
         }
     }

@@ -1,0 +1,55 @@
+package io.lakecache.spark;
+
+import io.lakecache.spark.iceberg.IcebergCatalogs;
+import io.lakecache.spark.node.Libraries;
+import io.lakecache.spark.system.SystemCatalog;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.runtime.AbstractFunction1;
+import scala.runtime.BoxedUnit;
+
+/** For {@code spark.sql.extensions}, where the plugin adds it by itself. */
+public final class LakecacheExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
+    @Override
+    public BoxedUnit apply(SparkSessionExtensions extensions) {
+        extensions.injectHintResolutionRule(session -> {
+            Installation.install(session.sparkContext());
+            return new CatalogRule(session);
+        });
+        // Adaptive execution shows a preparation rule the whole plan. Without it, only columnar rules run.
+        extensions.injectQueryStagePrepRule(session -> new ScanRule());
+        extensions.injectColumnar(session -> new ColumnarRule() {
+            @Override
+            public Rule<SparkPlan> preColumnarTransitions() {
+                return new ScanRule();
+            }
+        });
+        return BoxedUnit.UNIT;
+    }
+
+    /** Leaves the plan alone. It runs before any catalog is loaded, which is the moment to configure them. */
+    private static final class CatalogRule extends Rule<LogicalPlan> {
+        private final SparkSession session;
+
+        CatalogRule(SparkSession session) {
+            this.session = session;
+        }
+
+        @Override
+        public LogicalPlan apply(LogicalPlan plan) {
+            SQLConf conf = session.sessionState().conf();
+            if (!conf.contains(SystemCatalog.SETTING)) {
+                conf.setConfString(SystemCatalog.SETTING, SystemCatalog.class.getName());
+            }
+            if (Libraries.HAS_ICEBERG) {
+                IcebergCatalogs.putCacheUnderFileIo(conf);
+            }
+            return plan;
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package io.lakecache.spark;
+
+import io.lakecache.placement.TaskPlanner;
+import io.lakecache.spark.files.FileScanPlanner;
+import io.lakecache.spark.iceberg.IcebergScanPlanner;
+import io.lakecache.spark.node.Libraries;
+import io.lakecache.spark.node.Scala;
+import io.lakecache.spark.node.Settings;
+import io.lakecache.spark.plan.FilterChain;
+import io.lakecache.spark.plan.LakecacheScanExec;
+import io.lakecache.spark.plan.ScanPlanner;
+import io.lakecache.spark.plan.ScanSpec;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.DeserializeToObjectExec;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SampleExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
+import org.jspecify.annotations.Nullable;
+
+/** Puts our node above each scan that we recognise. The filters above it stay. */
+final class ScanRule extends Rule<SparkPlan> {
+    /** Set on the threads of a streaming query. */
+    private static final String STREAMING_QUERY_ID = "sql.streaming.queryId";
+
+    @Override
+    public SparkPlan apply(SparkPlan plan) {
+        SparkContext context = plan.session().sparkContext();
+        boolean useFilters = Settings.isPredicateCacheEnabled(plan.conf());
+        boolean placeTasks = Settings.isBlockCacheEnabled(plan.conf()) && !context.isLocal();
+        if (!(useFilters || placeTasks) || context.getLocalProperty(STREAMING_QUERY_ID) != null) {
+            return plan;
+        }
+        TaskPlanner.Layout layout =
+                plan.exists(ScanRule::dependsOnTasks) ? TaskPlanner.Layout.FIXED : TaskPlanner.Layout.FREE;
+        return rewrite(plan, new ArrayDeque<>(), above -> {
+            List<Expression> conjuncts = useFilters ? FilterChain.conjuncts(above) : List.of();
+            return conjuncts.isEmpty() && !placeTasks ? null : new ScanSpec(conjuncts, layout);
+        });
+    }
+
+    /** {@code above} holds the plan's ancestors, nearest first. */
+    private static SparkPlan rewrite(
+            SparkPlan plan, Deque<SparkPlan> above, Function<Deque<SparkPlan>, @Nullable ScanSpec> specs) {
+        if (plan instanceof LakecacheScanExec) {
+            return plan;
+        }
+        if (plan.children().nonEmpty()) {
+            above.push(plan);
+            List<SparkPlan> children = Scala.list(plan.children()).stream()
+                    .map(child -> rewrite(child, above, specs))
+                    .toList();
+            above.pop();
+            return plan.withNewChildren(Scala.seq(children));
+        }
+        ScanSpec spec = specs.apply(above);
+        return spec == null || planner(plan, spec).isEmpty()
+                ? plan
+                : new LakecacheScanExec(plan, spec, ScanRule::planner);
+    }
+
+    private static Optional<ScanPlanner> planner(SparkPlan scan, ScanSpec spec) {
+        if (scan.getClass() == FileSourceScanExec.class) {
+            return FileScanPlanner.of((FileSourceScanExec) scan, spec);
+        }
+        return scan.getClass() == BatchScanExec.class && Libraries.HAS_ICEBERG
+                ? IcebergScanPlanner.of((BatchScanExec) scan)
+                : Optional.empty();
+    }
+
+    /** Seeded samples, row numbers and users' code per partition give other answers when the tasks change. */
+    private static boolean dependsOnTasks(SparkPlan node) {
+        return node instanceof SampleExec
+                || node instanceof DeserializeToObjectExec
+                || node.getClass().getName().contains(".python.MapIn")
+                || (node instanceof ShuffleExchangeLike && node.outputPartitioning() instanceof RoundRobinPartitioning)
+                || node.expressions().exists(expression -> !expression.deterministic());
+    }
+}

@@ -1,0 +1,212 @@
+package io.lakecache.spark.files;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.lakecache.key.Fingerprint;
+import io.lakecache.spark.node.Scala;
+import io.lakecache.spark.node.SparkNode;
+import io.lakecache.spark.plan.CachedFilter;
+import io.lakecache.spark.read.Rows;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.datasources.DataSourceStrategy$;
+import org.apache.spark.sql.execution.datasources.DataSourceUtils$;
+import org.apache.spark.sql.execution.datasources.FileFormat$;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+import scala.Function1;
+
+/**
+ * Builds the stock read functions of one scan. They can only be built on the driver, and each broadcasts Hadoop's
+ * configuration, which takes longer than all the tasks of a hit. So they are kept for the filter's next run.
+ */
+final class FileReaders {
+    private static final StructField ROW_INDEX = new StructField(
+            ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME(), DataTypes.LongType, true, Metadata.empty());
+    private static final Pattern LOCATION_OPTION =
+            Pattern.compile("paths?|basePath|versionAsOf|timestampAsOf", Pattern.CASE_INSENSITIVE);
+
+    private static final class Kept {
+        final Cache<Fingerprint, Function1<PartitionedFile, scala.collection.Iterator<InternalRow>>> functions =
+                bounded(100);
+        final Cache<Fingerprint, Broadcast<SerializableConfiguration>> confs = bounded(20);
+
+        /** The columns that have been read under each filter, and so are probably cached. */
+        final Cache<Fingerprint, Boolean> columnsRead = bounded(20_000);
+
+        static <V> Cache<Fingerprint, V> bounded(int entries) {
+            return Caffeine.newBuilder()
+                    .maximumSize(entries)
+                    .expireAfterAccess(Duration.ofHours(1))
+                    .executor(Runnable::run)
+                    .build();
+        }
+    }
+
+    private final Kept kept = SparkNode.get().state(Kept.class, Kept::new);
+    private final FileSourceScanExec scan;
+    private final HadoopFsRelation relation;
+    private final FileTable table;
+    private final CachedFilter filter;
+    private final Fingerprint settings;
+    private final List<StructField> required;
+
+    FileReaders(FileSourceScanExec scan, FileTable table, CachedFilter filter, Map<String, String> settings) {
+        this.scan = scan;
+        this.relation = scan.relation();
+        this.table = table;
+        this.filter = filter;
+        this.settings = Fingerprint.of("settings").add(settings).build();
+        this.required = List.of(scan.requiredSchema().fields());
+    }
+
+    /** What decides the rows that {@link #all} gives, beside the file, its partition and each column's own id. */
+    Fingerprint context() {
+        Map<String, String> options = new HashMap<>(Scala.map(relation.options()));
+        options.keySet().removeIf(LOCATION_OPTION.asMatchPredicate());
+        Fingerprint.Builder context = Fingerprint.of("spark files")
+                .add(relation.fileFormat().getClass().getName())
+                .add(options);
+        if (table.offsets() != FileTable.Offsets.ROW_INDEX) {
+            // Counted offsets mean something only among reads that are pruned alike.
+            context.add(filter.filter().id()).add(pushedFilters().size());
+        }
+        if (table.offsets() == FileTable.Offsets.COUNTED_BY_PROJECTION) {
+            context.add(relation.dataSchema().json()).add(scan.requiredSchema().json());
+        }
+        return context.build();
+    }
+
+    StockReader all() {
+        return build(required, pushedFilters());
+    }
+
+    /** A reader of just the columns that earlier runs of this filter have not read, if there are both kinds. */
+    @Nullable
+    StockReader lacking(List<@Nullable Fingerprint> columnIds) {
+        List<StructField> lacking = new ArrayList<>();
+        for (int column = 0; column < required.size(); column++) {
+            Fingerprint key = Fingerprint.of("column read")
+                    .add(filter.filter().id())
+                    .add(requireNonNull(columnIds.get(column)))
+                    .build();
+            if (kept.columnsRead.asMap().putIfAbsent(key, true) == null) {
+                lacking.add(required.get(column));
+            }
+        }
+        // Parquet takes a filter on a column that is not read to be a filter on nulls, so none is pushed.
+        return table.offsets() == FileTable.Offsets.ROW_INDEX && !lacking.isEmpty() && lacking.size() < required.size()
+                ? build(lacking, List.of())
+                : null;
+    }
+
+    /** The filter over the rows of {@link #all}. */
+    Expression boundFilter() {
+        List<Attribute> layout = new ArrayList<>(Scala.list(scan.output()));
+        if (withRowIndex(required).size() > required.size()) {
+            layout.add(required.size(), org.apache.spark.sql.catalyst.types.DataTypeUtils.toAttribute(ROW_INDEX));
+        }
+        return filter.bind(layout);
+    }
+
+    Broadcast<SerializableConfiguration> conf() {
+        return requireNonNull(kept.confs.get(
+                settings,
+                key -> SerializableConfiguration.broadcast(
+                        relation.sparkSession().sparkContext(), newConf())));
+    }
+
+    /** Those of the stock scan's pushed filters that are part of the cached one. */
+    private List<Filter> pushedFilters() {
+        boolean nested = DataSourceUtils$.MODULE$.supportNestedPredicatePushdown(relation);
+        return Scala.list(scan.dataFilters()).stream()
+                .filter(pushed -> filter.conjuncts().stream().anyMatch(pushed::semanticEquals))
+                .filter(pushed ->
+                        pushed.references().forall(column -> !column.name().equals(ROW_INDEX.name())))
+                .flatMap(pushed ->
+                        Scala.list(DataSourceStrategy$.MODULE$
+                                        .translateFilter(pushed, nested)
+                                        .toList())
+                                .stream())
+                .toList();
+    }
+
+    private StockReader build(List<StructField> columns, List<Filter> pushed) {
+        List<StructField> fields = withRowIndex(columns);
+        StructType schema = new StructType(fields.toArray(StructField[]::new));
+        Fingerprint key = Fingerprint.of("reader")
+                .add(relation.fileFormat().getClass().getName())
+                .add(table.readerState())
+                .add(settings)
+                .add(relation.dataSchema().json())
+                .add(relation.partitionSchema().json())
+                .add(schema.json())
+                .add(filter.filter().id())
+                .add(pushed.size())
+                .add(scan.supportsColumnar())
+                .build();
+        Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> function = kept.functions.get(
+                key,
+                unused -> relation.fileFormat()
+                        .buildReaderWithPartitionValues(
+                                relation.sparkSession(),
+                                relation.dataSchema(),
+                                relation.partitionSchema(),
+                                schema,
+                                Scala.seq(pushed),
+                                relation.options()
+                                        .updated(
+                                                FileFormat$.MODULE$.OPTION_RETURNING_BATCH(),
+                                                Boolean.toString(scan.supportsColumnar())),
+                                newConf()));
+        int[] ordinals = IntStream.concat(
+                        required.stream().mapToInt(fields::indexOf),
+                        IntStream.range(
+                                fields.size(),
+                                fields.size() + relation.partitionSchema().size()))
+                .toArray();
+        return new StockReader(
+                requireNonNull(function),
+                ordinals,
+                table.offsets() == FileTable.Offsets.ROW_INDEX
+                        ? List.of(schema.fieldNames()).indexOf(ROW_INDEX.name())
+                        : Rows.COUNTED);
+    }
+
+    /** The scan's own row index column, if it has one, or ours. */
+    private List<StructField> withRowIndex(List<StructField> columns) {
+        StructField rowIndex = required.stream()
+                .filter(field -> field.name().equals(ROW_INDEX.name()))
+                .findFirst()
+                .orElse(ROW_INDEX);
+        return table.offsets() != FileTable.Offsets.ROW_INDEX || columns.contains(rowIndex)
+                ? columns
+                : Stream.concat(columns.stream(), Stream.of(rowIndex)).toList();
+    }
+
+    private Configuration newConf() {
+        return scan.getHadoopConf(relation.sparkSession(), relation.options());
+    }
+}

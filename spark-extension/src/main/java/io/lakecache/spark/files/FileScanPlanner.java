@@ -1,0 +1,212 @@
+package io.lakecache.spark.files;
+
+import io.lakecache.key.FileVersion;
+import io.lakecache.key.Fingerprint;
+import io.lakecache.placement.TaskPlanner;
+import io.lakecache.scan.ScanRange;
+import io.lakecache.spark.node.Scala;
+import io.lakecache.spark.node.StorageRights;
+import io.lakecache.spark.plan.CachedFilter;
+import io.lakecache.spark.plan.ExpressionKey;
+import io.lakecache.spark.plan.RangeReports;
+import io.lakecache.spark.plan.ScanMetrics;
+import io.lakecache.spark.plan.ScanPlanner;
+import io.lakecache.spark.plan.ScanSpec;
+import io.lakecache.spark.read.CachedScan;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.FileSourceOptions;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.datasources.FilePartition;
+import org.apache.spark.sql.execution.datasources.FileScanRDD;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.Function1;
+
+/** Plans a scan of a Delta table or of plain files. */
+public final class FileScanPlanner implements ScanPlanner {
+    /** Only used to tell a clustered filter from an unselective one. Most rows are smaller, which errs toward giving up. */
+    private static final int TYPICAL_ROW_BYTES = 50;
+
+    private final FileSourceScanExec scan;
+    private final FileTable table;
+    private final HadoopFsRelation relation;
+    private final StructType schema;
+
+    private FileScanPlanner(FileSourceScanExec scan, FileTable table) {
+        this.scan = scan;
+        this.table = table;
+        this.relation = scan.relation();
+        this.schema = new StructType(Stream.concat(
+                        Stream.of(scan.requiredSchema().fields()),
+                        Stream.of(relation.partitionSchema().fields()))
+                .toArray(StructField[]::new));
+    }
+
+    /** Empty unless the scan is a batch read of a table that we know. */
+    public static Optional<ScanPlanner> of(FileSourceScanExec scan, ScanSpec spec) {
+        return scan.stream().isDefined()
+                ? Optional.empty()
+                : FileTable.of(scan, spec).map(table -> new FileScanPlanner(scan, table));
+    }
+
+    @Override
+    public String table() {
+        // A partitioned table's roots are the partitions that the query selects.
+        return relation.partitionSchema().isEmpty()
+                        && relation.location().rootPaths().nonEmpty()
+                ? relation.location().rootPaths().head().toString()
+                : relation.schema().catalogString();
+    }
+
+    @Override
+    public Optional<String> firstRange(org.apache.spark.Partition task) {
+        return task instanceof FilePartition files
+                ? Stream.of(files.files()).findFirst().map(file -> file.urlEncodedPath() + ":" + file.start())
+                : Optional.empty();
+    }
+
+    @Override
+    public Optional<Planned> plan(ScanSpec spec, ScanMetrics metrics) throws IOException {
+        // What a reader returns of a corrupt file depends on where it happens to stop.
+        if (!CachedScan.supports(schema) || options().ignoreCorruptFiles()) {
+            return Optional.empty();
+        }
+        List<@Nullable Fingerprint> columnIds = new ArrayList<>();
+        Stream.of(schema.fields()).forEach(column -> columnIds.add(columnId(column)));
+        ScanSpec ownFilter = new ScanSpec(
+                spec.conjuncts().stream()
+                        .filter(conjunct -> !table.isDeleteFilter(conjunct))
+                        .toList(),
+                spec.layout());
+        CachedFilter filter = CachedFilter.admit(scan, ownFilter, table(), Scala.list(scan.output()), columnIds)
+                .orElse(null);
+        if (filter == null) {
+            return Optional.empty();
+        }
+        Map<String, String> settings = new HashMap<>(filter.settings());
+        settings.putAll(Scala.map(relation.options()));
+        if (settings.containsKey("parquet.crypto.factory.class")
+                || settings.containsKey("hadoop.security.key.provider.path")
+                        && table.offsets() == FileTable.Offsets.COUNTED) {
+            // The format itself decrypts, with keys that can differ from one reader to the next.
+            return Optional.empty();
+        }
+        FileReaders readers = new FileReaders(scan, table, filter, settings);
+        StorageRights rights = StorageRights.of(settings.entrySet());
+        TaskPlanner.Layout layout = scan.bucketedScan() ? TaskPlanner.Layout.FIXED : spec.layout();
+        List<FilePartition> stock = FileTasks.stock(scan);
+        List<List<PartitionedFile>> ranges = identify(
+                layout == TaskPlanner.Layout.FREE ? FileTasks.withStableRanges(scan, stock) : FileTasks.ranges(stock),
+                readers,
+                rights);
+
+        SparkContext context = scan.sparkContext();
+        CachedScan cached = new CachedScan(
+                filter.filter(),
+                readers.boundFilter(),
+                schema,
+                columnIds,
+                scan.supportsColumnar() ? CachedScan.Output.BATCHES : CachedScan.Output.UNSAFE_ROWS,
+                rights.identity(),
+                metrics,
+                RangeReports.of(context));
+        return filter.arrange(context, ranges, PartitionedFiles::range, layout, metrics)
+                .map(tasks -> {
+                    scan.sendDriverMetrics();
+                    return Planned.of(
+                            rdd(
+                                    new FileReadFunction(
+                                            cached,
+                                            readers.all(),
+                                            readers.lacking(columnIds),
+                                            readers.conf(),
+                                            table.deletes()),
+                                    tasks),
+                            tasks);
+                });
+    }
+
+    private List<List<PartitionedFile>> identify(
+            List<List<PartitionedFile>> tasks, FileReaders readers, StorageRights rights) throws IOException {
+        Map<Path, FileVersion> versions = table.versions(
+                tasks.stream().flatMap(List::stream).toList(),
+                rights.scope(),
+                readers.conf().value().value());
+        Fingerprint reading = readers.context();
+        Map<InternalRow, Fingerprint> contexts = new IdentityHashMap<>();
+        return tasks.stream()
+                .map(files -> files.stream()
+                        .map(file -> {
+                            FileVersion version = versions.get(file.toPath());
+                            if (version == null) {
+                                return file;
+                            }
+                            Fingerprint partition = contexts.computeIfAbsent(
+                                    file.partitionValues(),
+                                    values -> Fingerprint.of("partition")
+                                            .add(reading)
+                                            .add(ExpressionKey.of(values, relation.partitionSchema())
+                                                    .orElseThrow())
+                                            .build());
+                            return PartitionedFiles.withRange(
+                                    file,
+                                    new ScanRange(
+                                            version,
+                                            file.start(),
+                                            file.length(),
+                                            partition,
+                                            file.fileSize() / TYPICAL_ROW_BYTES));
+                        })
+                        .toList())
+                .toList();
+    }
+
+    /** A column's JSON holds its field id and default. Some ORC files are matched by position. */
+    private Fingerprint columnId(StructField column) {
+        return Fingerprint.of("spark file column")
+                .add(new StructType().add(column).json())
+                .add(table.columnMapping(column))
+                .add(
+                        table.offsets() == FileTable.Offsets.ROW_INDEX
+                                ? 0
+                                : List.of(relation.dataSchema().fieldNames()).indexOf(column.name()))
+                .add(List.of(relation.partitionSchema().fieldNames()).indexOf(column.name()))
+                .build();
+    }
+
+    private RDD<InternalRow> rdd(
+            Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> read,
+            List<TaskPlanner.Task<PartitionedFile>> tasks) {
+        List<FilePartition> partitions = IntStream.range(0, tasks.size())
+                .mapToObj(
+                        task -> new FilePartition(task, tasks.get(task).ranges().toArray(PartitionedFile[]::new)))
+                .toList();
+        return new FileScanRDD(
+                relation.sparkSession(),
+                read,
+                Scala.seq(partitions),
+                schema,
+                scan.fileConstantMetadataColumns(),
+                relation.fileFormat().fileConstantMetadataExtractors(),
+                options());
+    }
+
+    private FileSourceOptions options() {
+        return new FileSourceOptions(relation.options());
+    }
+}

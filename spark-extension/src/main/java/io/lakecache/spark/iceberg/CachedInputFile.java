@@ -1,0 +1,136 @@
+package io.lakecache.spark.iceberg;
+
+import io.lakecache.NodeCache;
+import io.lakecache.block.CachedFile;
+import io.lakecache.block.CachedStream;
+import io.lakecache.key.FileVersion;
+import io.lakecache.spark.node.SparkNode;
+import io.lakecache.spark.node.StorageRights;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import org.apache.iceberg.io.FileRange;
+import org.apache.iceberg.io.IOUtil;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.RangeReadable;
+import org.apache.iceberg.io.SeekableInputStream;
+
+/** A write-once file of an Iceberg table, read through the block cache. */
+record CachedInputFile(InputFile stock, StorageRights rights) implements InputFile {
+    /** A HEAD request, which object stores answer only to those who may read the object. */
+    static void checkAccess(InputFile file) throws IOException {
+        if (!file.exists()) {
+            throw new FileNotFoundException(file.location());
+        }
+    }
+
+    @Override
+    public long getLength() {
+        return SparkNode.cacheForBlocks()
+                .flatMap(this::version)
+                .map(FileVersion::length)
+                .orElseGet(stock::getLength);
+    }
+
+    @Override
+    public SeekableInputStream newStream() {
+        return SparkNode.cacheForBlocks()
+                .flatMap(cache -> version(cache)
+                        .<SeekableInputStream>map(version ->
+                                new Stream(cache.blocks().open(location(), version, this::fetch, cache.counters()))))
+                .orElseGet(stock::newStream);
+    }
+
+    @Override
+    public String location() {
+        return stock.location();
+    }
+
+    @Override
+    public boolean exists() {
+        return stock.exists();
+    }
+
+    @Override
+    public String toString() {
+        return stock.toString();
+    }
+
+    /** Empty if the file is missing or forbidden. An uncached read then reports that as it would without us. */
+    private Optional<FileVersion> version(NodeCache cache) {
+        try {
+            FileVersion version = cache.blocks().writeOnceVersion(rights.scope(), location(), stock::getLength);
+            cache.accessChecks().check(rights.identity(), version, () -> checkAccess(stock));
+            return Optional.of(version);
+        } catch (IOException | RuntimeException e) {
+            return Optional.empty();
+        }
+    }
+
+    private void fetch(long position, byte[] buffer, int offset, int length) throws IOException {
+        try (SeekableInputStream in = stock.newStream()) {
+            if (in instanceof RangeReadable ranged) {
+                ranged.readFully(position, buffer, offset, length);
+            } else {
+                in.seek(position);
+                IOUtil.readFully(in, buffer, offset, length);
+            }
+        }
+    }
+
+    private static final class Stream extends SeekableInputStream implements RangeReadable {
+        private final CachedFile file;
+        private final CachedStream stream;
+
+        Stream(CachedFile file) {
+            this.file = file;
+            this.stream = new CachedStream(file);
+        }
+
+        @Override
+        public long getPos() {
+            return stream.position();
+        }
+
+        @Override
+        public void seek(long position) throws IOException {
+            stream.seek(position);
+        }
+
+        @Override
+        public int read() throws IOException {
+            return stream.read();
+        }
+
+        @Override
+        public int read(byte[] buffer, int offset, int length) throws IOException {
+            return stream.read(buffer, offset, length);
+        }
+
+        @Override
+        public long skip(long count) throws IOException {
+            return stream.skip(count);
+        }
+
+        @Override
+        public void readFully(long position, byte[] buffer, int offset, int length) throws IOException {
+            file.readFully(position, ByteBuffer.wrap(buffer, offset, length));
+        }
+
+        @Override
+        public int readTail(byte[] buffer, int offset, int maxLength) throws IOException {
+            return file.readTail(buffer, offset, maxLength);
+        }
+
+        @Override
+        public void readVectored(List<FileRange> ranges, IntFunction<ByteBuffer> allocate) {
+            for (FileRange range : ranges) {
+                file.readAsync(
+                        range.offset(), allocate.apply(range.length()).limit(range.length()), range.byteBuffer());
+            }
+        }
+    }
+}

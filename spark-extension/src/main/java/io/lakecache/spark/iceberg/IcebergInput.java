@@ -1,0 +1,119 @@
+package io.lakecache.spark.iceberg;
+
+import io.lakecache.key.Fingerprint;
+import io.lakecache.scan.ScanRange;
+import io.lakecache.spark.read.RangeInput;
+import io.lakecache.spark.read.Rows;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.BaseDeleteLoader;
+import org.apache.iceberg.encryption.EncryptingFileIO;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** One range of an Iceberg data file. */
+record IcebergInput(IcebergReaders readers, TaskRange part) implements RangeInput {
+    @Override
+    public @Nullable ScanRange range() {
+        return part.range();
+    }
+
+    @Override
+    public void checkAccess() throws IOException {
+        InputFile file = readers.template().io().newInputFile(part.task().file());
+        if (file instanceof org.apache.iceberg.hadoop.HadoopInputFile) {
+            // Some of Hadoop's file systems tell anyone that a file exists.
+            file.newStream().close();
+        } else {
+            CachedInputFile.checkAccess(file);
+        }
+    }
+
+    @Override
+    public Rows readAll() {
+        return read(IntStream.range(0, columns().size()).toArray());
+    }
+
+    @Override
+    public Rows read(int[] wanted) {
+        List<Types.NestedField> all = columns();
+        List<Types.NestedField> fields =
+                new ArrayList<>(IntStream.of(wanted).mapToObj(all::get).toList());
+        int offset = fields.stream()
+                .map(Types.NestedField::fieldId)
+                .toList()
+                .indexOf(MetadataColumns.ROW_POSITION.fieldId());
+        if (offset < 0) {
+            offset = fields.size();
+            fields.add(MetadataColumns.ROW_POSITION);
+        }
+        // The residual may name columns that are not read, and the ORC reader cannot bind it then.
+        FileScanTask task = wanted.length == all.size() ? part.withoutDeletes() : part.unprunedWithoutDeletes();
+        return new Rows(
+                readers.openStock(task, new Schema(fields)),
+                all.stream().mapToInt(fields::indexOf).toArray(),
+                offset);
+    }
+
+    @Override
+    public Rows.Reader readStock() {
+        return readers.openStock(part.asStock(), readers.template().projection());
+    }
+
+    @Override
+    public @Nullable Fingerprint deletes() {
+        List<DeleteFile> deletes = part.task().deletes();
+        if (deletes.isEmpty()) {
+            return null;
+        }
+        Fingerprint.Builder id = Fingerprint.of("iceberg deletes");
+        deletes.stream()
+                .map(file -> file.location() + " " + file.fileSizeInBytes() + " " + file.contentOffset() + " "
+                        + file.equalityFieldIds())
+                .sorted()
+                .forEach(id::add);
+        // Equality deletes are found by reading, so they are known for this range alone.
+        return hasEqualityDeletes() ? id.add(part.start()).add(part.length()).build() : id.build();
+    }
+
+    @Override
+    public void forEachDeletedOffset(LongConsumer action) throws IOException {
+        if (!hasEqualityDeletes()) {
+            FileIO io = EncryptingFileIO.combine(
+                    readers.template().io(), readers.template().table().encryption());
+            new BaseDeleteLoader(io::newInputFile)
+                    .loadPositionDeletes(
+                            part.task().deletes(), part.task().file().location())
+                    .forEach(action);
+            return;
+        }
+        Schema flags = new Schema(MetadataColumns.ROW_POSITION, MetadataColumns.IS_DELETED);
+        try (Rows rows = new Rows(readers.openStock(part.unpruned(), flags), new int[0], 0)) {
+            while (rows.advance()) {
+                for (int position = 0; position < rows.size(); position++) {
+                    if (rows.row(position).getBoolean(1)) {
+                        action.accept(rows.offset(position));
+                    }
+                }
+            }
+        }
+    }
+
+    private boolean hasEqualityDeletes() {
+        return part.task().deletes().stream().anyMatch(file -> file.content() == FileContent.EQUALITY_DELETES);
+    }
+
+    private List<Types.NestedField> columns() {
+        return readers.template().projection().columns();
+    }
+}

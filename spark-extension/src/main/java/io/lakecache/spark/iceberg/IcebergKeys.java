@@ -1,0 +1,97 @@
+package io.lakecache.spark.iceberg;
+
+import io.lakecache.key.FileVersion;
+import io.lakecache.key.Fingerprint;
+import io.lakecache.key.StorageScope;
+import io.lakecache.scan.ScanRange;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.IcebergBuild;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.expressions.ExpressionParser;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** Identifies the columns and ranges of one scan. */
+final class IcebergKeys {
+    private final Table table;
+    private final StorageScope scope;
+    private final boolean encrypted;
+    private final Map<Object, String> json = new IdentityHashMap<>();
+
+    IcebergKeys(Table table, StorageScope scope, boolean encrypted) {
+        this.table = table;
+        this.scope = scope;
+        this.encrypted = encrypted;
+    }
+
+    /** By field id, type and default. Null for a metadata column. */
+    static @Nullable Fingerprint columnId(Types.NestedField field) {
+        if (MetadataColumns.isMetadataColumn(field.fieldId())) {
+            return null;
+        }
+        return Fingerprint.of("spark iceberg column")
+                .add(SchemaParser.toJson(new Schema(Types.NestedField.from(field)
+                        .withName("column")
+                        .withDoc(null)
+                        .build())))
+                .build();
+    }
+
+    List<TaskRange> ranges(FileScanTask task) {
+        DataFile file = task.file();
+        if ((file.format() != FileFormat.PARQUET && file.format() != FileFormat.ORC) || file.keyMetadata() != null) {
+            return List.of(new TaskRange(task, task.start(), task.length(), null));
+        }
+        // A file that was imported under a plain name is known by the commit that added it.
+        String tag = FileVersion.isWriteOnce(file.location()) ? "" : table.uuid() + " " + file.fileSequenceNumber();
+        FileVersion version = FileVersion.tagged(scope, file.location(), file.fileSizeInBytes(), tag);
+        Fingerprint context = context(task);
+        List<Long> bounds = TaskRange.bounds(task);
+        List<TaskRange> ranges = new ArrayList<>();
+        for (int i = 1; i < bounds.size(); i++) {
+            long start = bounds.get(i - 1);
+            long length = bounds.get(i) - start;
+            ranges.add(new TaskRange(
+                    task,
+                    start,
+                    length,
+                    new ScanRange(
+                            encrypted ? version.asConfidential() : version,
+                            start,
+                            length,
+                            context,
+                            file.recordCount())));
+        }
+        return ranges;
+    }
+
+    /** The reader prunes by the residual, which Iceberg derives from more than the cached filter alone. */
+    private Fingerprint context(FileScanTask task) {
+        Fingerprint.Builder context = Fingerprint.of("spark iceberg")
+                .add(IcebergBuild.version())
+                .add(table.properties().get(TableProperties.DEFAULT_NAME_MAPPING))
+                .add(json.computeIfAbsent(task.residual(), residual -> ExpressionParser.toJson(task.residual())))
+                .add(task.spec().toString());
+        List<Types.NestedField> fields = task.spec().partitionType().fields();
+        for (int i = 0; i < fields.size(); i++) {
+            Object value = task.partition().get(i, Object.class);
+            context.add(value == null);
+            if (value != null) {
+                context.add(org.apache.iceberg.util.ByteBuffers.toByteArray(
+                        Conversions.toByteBuffer(fields.get(i).type(), value)));
+            }
+        }
+        return context.build();
+    }
+}

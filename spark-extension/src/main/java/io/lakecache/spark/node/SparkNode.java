@@ -1,0 +1,104 @@
+package io.lakecache.spark.node;
+
+import io.lakecache.NodeCache;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.util.ShutdownHookManager;
+import org.jspecify.annotations.Nullable;
+import scala.runtime.BoxedUnit;
+
+/** The caches of this driver or executor, for the life of its application. Opened on first use. */
+public final class SparkNode {
+    /** The driver's executor id. */
+    public static final String DRIVER = "driver";
+
+    private static volatile @Nullable SparkNode current;
+
+    static {
+        // Without the plugin, nothing else lets pending writes reach the disk.
+        ShutdownHookManager.addShutdownHook(() -> {
+            stop();
+            return BoxedUnit.UNIT;
+        });
+    }
+
+    private final SparkEnv env;
+    private final NodeCache cache;
+    private final Map<Class<?>, Object> state = new ConcurrentHashMap<>();
+    private volatile boolean stopped;
+
+    private SparkNode(SparkEnv env) {
+        this.env = env;
+        this.cache = Settings.openCache(env.conf());
+    }
+
+    public static SparkNode get() {
+        return find().orElseThrow(() -> new IllegalStateException("The Spark application has stopped"));
+    }
+
+    /** Empty outside a running application, where file systems may still be used. */
+    public static Optional<SparkNode> find() {
+        SparkEnv env = SparkEnv.get();
+        if (env == null || env.isStopped()) {
+            return Optional.empty();
+        }
+        SparkNode node = current;
+        if (!isOf(node, env)) {
+            node = start(env);
+        }
+        return Optional.ofNullable(node).filter(running -> !running.stopped);
+    }
+
+    /** Empty if the session that runs on this thread has switched the block cache off. */
+    public static Optional<NodeCache> cacheForBlocks() {
+        return find().filter(node -> Settings.isBlockCacheEnabled(SQLConf.get()))
+                .map(SparkNode::cache);
+    }
+
+    public static synchronized void stop() {
+        SparkNode node = current;
+        if (node != null && !node.stopped) {
+            node.stopped = true;
+            node.cache.close();
+        }
+    }
+
+    public NodeCache cache() {
+        return cache;
+    }
+
+    public boolean isDriver() {
+        return env.executorId().equals(DRIVER);
+    }
+
+    /** This executor, as a task's preferred location. */
+    public String location() {
+        return location(env.blockManager().blockManagerId());
+    }
+
+    public static String location(org.apache.spark.storage.BlockManagerId executor) {
+        return "executor_" + executor.host() + "_" + executor.executorId();
+    }
+
+    /** The application's one instance of a class. */
+    public <T> T state(Class<T> type, Supplier<T> create) {
+        return type.cast(state.computeIfAbsent(type, unused -> create.get()));
+    }
+
+    private static synchronized @Nullable SparkNode start(SparkEnv env) {
+        if (!isOf(current, env)) {
+            stop();
+            current = new SparkNode(env);
+        }
+        return current;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isOf(@Nullable SparkNode node, SparkEnv env) {
+        return node != null && node.env == env;
+    }
+}

@@ -1,0 +1,34 @@
+package io.lakecache.spark.read;
+
+import io.lakecache.key.Fingerprint;
+import io.lakecache.scan.ScanRange;
+import java.io.IOException;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** One range of a table's file, with its deletes held apart so that what we cache is true of every snapshot. */
+public interface RangeInput {
+    /** Null if the file has no safe version. */
+    @Nullable
+    ScanRange range();
+
+    /** Reads the source with this application's credentials, as little of it as proves the right to. */
+    void checkAccess() throws IOException;
+
+    /** Every column and every row, deleted ones too, pruned by nothing that is not in the range's key. */
+    Rows readAll();
+
+    /** At least these columns, and at least the rows of {@link #readAll}, at the same offsets. */
+    Rows read(int[] columns);
+
+    /** What the scan returns without us, if that is cheaper than {@link #readAll} with the deletes masked. */
+    default Rows.@Nullable Reader readStock() {
+        return null;
+    }
+
+    /** Identifies the deletes that apply; null if there are none. */
+    @Nullable
+    Fingerprint deletes();
+
+    void forEachDeletedOffset(LongConsumer action) throws IOException;
+}

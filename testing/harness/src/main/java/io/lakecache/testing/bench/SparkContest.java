@@ -1,0 +1,133 @@
+package io.lakecache.testing.bench;
+
+import io.lakecache.testing.sandbox.Sandbox;
+import io.lakecache.testing.sql.Dialect;
+import io.lakecache.testing.sql.SparkSqlSession;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Spark with Lakecache over S3, beside stock Spark in another JVM. The peer reads the S3 server's directory as local
+ * files, unless it is the demo's.
+ */
+final class SparkContest implements Contest {
+    private static final int WARM_UP_QUERIES = 150;
+
+    /** Where the peer reads. */
+    enum PeerData {
+        LOCAL,
+        S3
+    }
+
+    private final Sandbox sandbox;
+    private final SparkTable table;
+    private final PeerData peerData;
+    private final SparkSqlSession peer;
+    private final SparkSqlSession lake;
+    private boolean blocksOnly;
+
+    SparkContest(Sandbox sandbox, Lineitem source, SparkTable.Format format, PeerData peerData) throws IOException {
+        this.sandbox = sandbox;
+        this.peerData = peerData;
+        this.table = new SparkTable(sandbox, source, format);
+        source.prepare(sandbox);
+        Map<String, String> settings = Map.of("spark.sql.catalogImplementation", "in-memory");
+        Map<String, String> local = new HashMap<>(settings);
+        if (peerData == PeerData.LOCAL) {
+            local.put("spark.sql.catalog.lake.io-impl", "io.lakecache.testing.spark.LocalObjectsFileIO");
+            local.put(
+                    "spark.sql.catalog.lake.objects-directory",
+                    sandbox.layout().objects().toString());
+            // Local files without Hadoop's checksums, which S3 does not have either.
+            local.put("spark.hadoop.fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem");
+        }
+        peer = sandbox.spark().stock(local);
+        table.prepare(peer);
+        lake = sandbox.spark().lakecache(settings);
+        openViews();
+    }
+
+    @Override
+    public String name() {
+        return "spark-" + table.format().label();
+    }
+
+    @Override
+    public Dialect dialect() {
+        return Dialect.SPARK;
+    }
+
+    @Override
+    public double repeatTarget() {
+        return table.format() == SparkTable.Format.ICEBERG || table.format() == SparkTable.Format.PARQUET ? 20 : 10;
+    }
+
+    @Override
+    public double blocksOnlyTarget() {
+        return 1.05;
+    }
+
+    @Override
+    public Sandbox.Measurement run(Side side, String query) {
+        if (side != Side.PEER && blocksOnly != (side == Side.BLOCK_CACHE_ONLY)) {
+            blocksOnly = !blocksOnly;
+            lake.require("SET spark.lakecache.predicateCache.enabled = " + !blocksOnly);
+        }
+        return sandbox.measure(side == Side.PEER ? peer : lake, query.replace("$table", table.name()));
+    }
+
+    /** Each side repeats a filter that matches nothing and that statistics rule out, so that only planning is run. */
+    @Override
+    public void warmUpEngines() {
+        for (int i = 0; i < WARM_UP_QUERIES; i++) {
+            run(Side.LAKECACHE, "SELECT count(*), sum(l_tax * l_discount) FROM $table WHERE l_partkey = 1");
+            peer.require("SELECT count(*), sum(id * 2) FROM range(10) WHERE id % 3 = 1");
+        }
+    }
+
+    @Override
+    public void change() {
+        table.change(peer);
+        openViews();
+    }
+
+    @Override
+    public long statistic(String name) {
+        return Long.parseLong(lake.require(
+                        "SELECT sum(value) FROM lakecache.system.cache_statistics WHERE name = '%s'".formatted(name))
+                .value());
+    }
+
+    /** Spark's own answer to repeated scans: the whole table in the peer's memory, and on its disk where that is full. */
+    @Override
+    public Optional<String> describeAlternative(List<String> queries) {
+        double loadMillis = peer.require("CACHE TABLE " + table.name()).millis();
+        String size = peer.require("EXPLAIN COST SELECT * FROM " + table.name())
+                .value()
+                .replaceAll("(?s).*?InMemoryRelation.*?sizeInBytes=([^,)]*).*", "$1");
+        run(Side.PEER, queries.getFirst());
+        double millis = Statistics.geometricMean(
+                queries,
+                query -> Math.min(
+                        run(Side.PEER, query).answer().millis(),
+                        run(Side.PEER, query).answer().millis()));
+        peer.require("UNCACHE TABLE " + table.name());
+        return Optional.of("CACHE TABLE: %.0f ms a query (geometric mean), holding %s, after %.0f s to load."
+                .formatted(millis, size, loadMillis / 1000));
+    }
+
+    @Override
+    public void close() {
+        lake.close();
+        peer.close();
+        table.reset();
+    }
+
+    private void openViews() {
+        table.open(peer, peerData == PeerData.LOCAL);
+        table.open(lake, false);
+    }
+}

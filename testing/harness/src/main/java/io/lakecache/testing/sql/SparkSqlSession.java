@@ -1,0 +1,64 @@
+package io.lakecache.testing.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** A session in a Spark application of its own, which ends with it. */
+public final class SparkSqlSession implements SqlSession {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final Process process;
+    private final Path log;
+
+    /** Returns when the application is ready. */
+    public SparkSqlSession(ProcessBuilder application, Path log) throws IOException {
+        this.log = log;
+        this.process = application.redirectError(log.toFile()).start();
+        readLine();
+    }
+
+    public long pid() {
+        return process.pid();
+    }
+
+    @Override
+    public Answer execute(String sql) {
+        try {
+            process.outputWriter(UTF_8)
+                    .append(JSON.writeValueAsString(sql))
+                    .append('\n')
+                    .flush();
+            return JSON.readValue(readLine(), Answer.class);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private String readLine() throws IOException {
+        String line = process.inputReader(UTF_8).readLine();
+        if (line == null) {
+            throw new IOException("Spark has stopped. " + Logs.tail(log));
+        }
+        return line;
+    }
+
+    @Override
+    public void close() {
+        try {
+            process.outputWriter(UTF_8).close();
+            if (!process.waitFor(Duration.ofMinutes(1))) {
+                process.destroyForcibly();
+            }
+        } catch (IOException _) {
+            process.destroyForcibly();
+        } catch (InterruptedException _) {
+            process.destroyForcibly();
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package io.lakecache.testing.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Runs the statements on standard input in one session, and prints their answers. Each is one line of JSON. */
+public final class SparkRunner {
+    private SparkRunner() {}
+
+    public static void main(String[] args) throws IOException {
+        PrintStream answers = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
+        System.setOut(System.err);
+        ObjectMapper json = new ObjectMapper();
+        try (SparkSession spark = SparkSession.builder().getOrCreate();
+                BufferedReader statements = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
+            answers.println("ready");
+            for (String line = statements.readLine(); line != null; line = statements.readLine()) {
+                answers.println(json.writeValueAsString(run(spark, json.readValue(line, String.class))));
+            }
+        }
+    }
+
+    private static Map<String, @Nullable Object> run(SparkSession spark, String sql) {
+        Map<String, @Nullable Object> answer = new HashMap<>(Map.of("columns", List.of(), "rows", List.of()));
+        long start = System.nanoTime();
+        try {
+            Dataset<Row> result = spark.sql(sql);
+            List<Row> rows = result.collectAsList();
+            answer.put("millis", (System.nanoTime() - start) / 1e6);
+            answer.put("columns", result.columns());
+            answer.put("rows", rows.stream().map(SparkRunner::values).toList());
+        } catch (Exception | StackOverflowError | AssertionError e) {
+            answer.put("millis", (System.nanoTime() - start) / 1e6);
+            answer.put("error", Objects.requireNonNullElse(e.getMessage(), e.toString()));
+            System.err.println(org.apache.spark.util.Utils.exceptionString(e));
+        }
+        return answer;
+    }
+
+    private static List<@Nullable String> values(Row row) {
+        List<@Nullable String> values = new ArrayList<>();
+        for (int column = 0; column < row.size(); column++) {
+            values.add(row.isNullAt(column) ? null : text(row.get(column)));
+        }
+        return values;
+    }
+
+    /** Spells out collections and bytes, whose {@code toString} differs for equal values. */
+    private static String text(@Nullable Object value) {
+        if (value instanceof byte[] bytes) {
+            return HexFormat.of().formatHex(bytes);
+        } else if (value instanceof BigDecimal decimal) {
+            return decimal.toPlainString();
+        } else if (value instanceof Row row) {
+            return values(row).toString();
+        } else if (value instanceof scala.collection.Map<?, ?> map) {
+            return CollectionConverters.asJava(map).entrySet().stream()
+                    .map(entry -> text(entry.getKey()) + "=" + text(entry.getValue()))
+                    .sorted()
+                    .collect(joining(", ", "{", "}"));
+        } else if (value instanceof scala.collection.Seq<?> items) {
+            return CollectionConverters.asJava(items).stream()
+                    .map(SparkRunner::text)
+                    .collect(joining(", ", "[", "]"));
+        }
+        return String.valueOf(value);
+    }
+}
