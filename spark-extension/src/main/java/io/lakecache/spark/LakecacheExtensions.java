@@ -2,7 +2,9 @@ package io.lakecache.spark;
 
 import io.lakecache.spark.iceberg.IcebergCatalogs;
 import io.lakecache.spark.node.Libraries;
+import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.system.SystemCatalog;
+import org.apache.spark.SparkContext$;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -17,10 +19,9 @@ import scala.runtime.BoxedUnit;
 public final class LakecacheExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
     @Override
     public BoxedUnit apply(SparkSessionExtensions extensions) {
-        extensions.injectHintResolutionRule(session -> {
-            Installation.install(session.sparkContext());
-            return new CatalogRule(session);
-        });
+        // Now, because the session is about to open its warehouse's file system, which Hadoop then keeps.
+        Scala.list(SparkContext$.MODULE$.getActive().toList()).forEach(Installation::install);
+        extensions.injectHintResolutionRule(CatalogRule::new);
         // Adaptive execution shows a preparation rule the whole plan. Without it, only columnar rules run.
         extensions.injectQueryStagePrepRule(session -> new ScanRule());
         extensions.injectColumnar(session -> new ColumnarRule() {

@@ -57,7 +57,7 @@ record DeltaTable(DeltaParquetFileFormat format, Path root) implements FileTable
         }
         List<String> columns = List.of(scan.requiredSchema().fieldNames());
         // The reader only flags deleted rows. We drop them, so the engine must be about to.
-        if (columns.contains(IS_DELETED)
+        if ((columns.contains(IS_DELETED) || format.hasTablePath())
                 && !(columns.contains(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME())
                         && spec.conjuncts().stream().anyMatch(DeltaTable::keepsLiveRows))) {
             return Optional.empty();

@@ -123,7 +123,7 @@ final class FileReaders {
     }
 
     /** The filter over the rows of {@link #all}. */
-    Expression boundFilter() {
+    List<Expression> boundFilter() {
         List<Attribute> layout = new ArrayList<>(Scala.list(scan.output()));
         if (withRowIndex(required).size() > required.size()) {
             layout.add(required.size(), org.apache.spark.sql.catalyst.types.DataTypeUtils.toAttribute(ROW_INDEX));
@@ -176,10 +176,10 @@ final class FileReaders {
                                 relation.partitionSchema(),
                                 schema,
                                 Scala.seq(pushed),
-                                relation.options()
-                                        .updated(
-                                                FileFormat$.MODULE$.OPTION_RETURNING_BATCH(),
-                                                Boolean.toString(scan.supportsColumnar())),
+                                Scala.with(
+                                        relation.options(),
+                                        FileFormat$.MODULE$.OPTION_RETURNING_BATCH(),
+                                        Boolean.toString(scan.supportsColumnar())),
                                 newConf()));
         int[] ordinals = IntStream.concat(
                         required.stream().mapToInt(fields::indexOf),

@@ -101,14 +101,19 @@ public final class FileScanPlanner implements ScanPlanner {
         Map<String, String> settings = new HashMap<>(filter.settings());
         settings.putAll(Scala.map(relation.options()));
         if (settings.containsKey("parquet.crypto.factory.class")
-                || settings.containsKey("hadoop.security.key.provider.path")
-                        && table.offsets() == FileTable.Offsets.COUNTED) {
+                || (settings.containsKey("hadoop.security.key.provider.path")
+                        && table.offsets() == FileTable.Offsets.COUNTED)) {
             // The format itself decrypts, with keys that can differ from one reader to the next.
             return Optional.empty();
         }
         FileReaders readers = new FileReaders(scan, table, filter, settings);
         StorageRights rights = StorageRights.of(settings.entrySet());
-        TaskPlanner.Layout layout = scan.bucketedScan() ? TaskPlanner.Layout.FIXED : spec.layout();
+        // The metadata columns include each range's bounds.
+        TaskPlanner.Layout layout = scan.bucketedScan()
+                        || scan.fileConstantMetadataColumns()
+                                .exists(column -> column.name().startsWith("file_block"))
+                ? TaskPlanner.Layout.FIXED
+                : spec.layout();
         List<FilePartition> stock = FileTasks.stock(scan);
         List<List<PartitionedFile>> ranges = identify(
                 layout == TaskPlanner.Layout.FREE ? FileTasks.withStableRanges(scan, stock) : FileTasks.ranges(stock),
@@ -148,7 +153,7 @@ public final class FileScanPlanner implements ScanPlanner {
                 rights.scope(),
                 readers.conf().value().value());
         Fingerprint reading = readers.context();
-        Map<InternalRow, Fingerprint> contexts = new IdentityHashMap<>();
+        IdentityHashMap<InternalRow, Fingerprint> contexts = new IdentityHashMap<>();
         return tasks.stream()
                 .map(files -> files.stream()
                         .map(file -> {

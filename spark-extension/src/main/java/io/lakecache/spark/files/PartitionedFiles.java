@@ -1,6 +1,7 @@
 package io.lakecache.spark.files;
 
 import io.lakecache.scan.ScanRange;
+import io.lakecache.spark.node.Scala;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ final class PartitionedFiles {
     }
 
     static PartitionedFile withRange(PartitionedFile file, ScanRange range) {
-        return withMetadata(file, file.otherConstantMetadataColumnValues().updated(RANGE, range));
+        return withMetadata(file, Scala.with(file.otherConstantMetadataColumnValues(), RANGE, range));
     }
 
     static PartitionedFile withMetadata(PartitionedFile file, scala.collection.immutable.Map<String, Object> metadata) {

@@ -71,6 +71,10 @@ public final class FileSystems {
     }
 
     private static String stockClass(String scheme, Configuration conf) {
+        if (scheme.equals("file")) {
+            throw new IllegalArgumentException(
+                    "Invalid %s: '%s' is local already".formatted(Settings.name("block-cache.schemes"), scheme));
+        }
         try {
             return FileSystem.getFileSystemClass(scheme, conf).getName();
         } catch (IOException e) {

@@ -7,7 +7,6 @@ import io.lakecache.scan.ScanRange;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
@@ -27,7 +26,7 @@ final class IcebergKeys {
     private final Table table;
     private final StorageScope scope;
     private final boolean encrypted;
-    private final Map<Object, String> json = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, String> json = new IdentityHashMap<>();
 
     IcebergKeys(Table table, StorageScope scope, boolean encrypted) {
         this.table = table;

@@ -1,8 +1,10 @@
 package io.lakecache.spark.node;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -15,12 +17,19 @@ public final class Scala {
         return new ArrayList<>(CollectionConverters.asJava(seq));
     }
 
-    public static <T> Seq<T> seq(List<T> list) {
+    public static <T extends @Nullable Object> Seq<T> seq(List<T> list) {
         return CollectionConverters.asScala(list).toVector();
     }
 
     public static <K, V> Map<K, V> map(scala.collection.Map<K, V> map) {
         return CollectionConverters.asJava(map);
+    }
+
+    public static <K, V> scala.collection.immutable.Map<K, V> with(
+            scala.collection.immutable.Map<K, V> map, K key, V value) {
+        Map<K, V> copy = new HashMap<>(map(map));
+        copy.put(key, value);
+        return immutable(copy);
     }
 
     public static <K, V> scala.collection.immutable.Map<K, V> immutable(Map<K, V> map) {

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.spark.SparkContext;
-import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
@@ -84,13 +83,11 @@ public record CachedFilter(ScanFilter filter, List<Expression> conjuncts, Map<St
                 settings));
     }
 
-    /** The filter over rows of these attributes. */
-    public Expression bind(List<Attribute> layout) {
-        Expression condition = conjuncts.stream().reduce(And::new).orElseThrow();
-        return BindReferences.bindReference(
-                condition,
-                org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(Scala.seq(layout)),
-                false);
+    /** The conjuncts, over rows of these attributes. */
+    public List<Expression> bind(List<Attribute> layout) {
+        return Scala.list(BindReferences.bindReferences(
+                Scala.seq(conjuncts),
+                org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(Scala.seq(layout))));
     }
 
     /** Drops and merges tasks by what the executors have reported. Empty if the stock scan will do just as well. */

@@ -48,7 +48,7 @@ import scala.jdk.javaapi.CollectionConverters;
  */
 public final class ExpressionKey {
     private static final Pattern SPARKS_OWN =
-            Pattern.compile("org\\.apache\\.spark\\.(sql\\.(catalyst|types|errors)|unsafe|util)\\.");
+            Pattern.compile("org\\.apache\\.spark\\.(sql\\.(catalyst|types|errors|internal\\.types)|unsafe|util)\\.");
 
     private final Fingerprint.Builder key;
     private final Map<ExprId, Fingerprint> columns;

@@ -25,7 +25,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -50,7 +49,7 @@ public final class CachedScan implements Serializable {
     }
 
     private final ScanFilter filter;
-    private final Expression condition;
+    private final ArrayList<Expression> conjuncts;
     private final StructType schema;
     private final ArrayList<@Nullable Fingerprint> columnIds;
     private final Output output;
@@ -59,13 +58,13 @@ public final class CachedScan implements Serializable {
     private final RangeReports reports;
 
     private transient @Nullable List<ScanColumn<Values, Chunk>> columns;
-    private transient @Nullable BasePredicate predicate;
+    private transient @Nullable RowMatcher matcher;
     private transient @Nullable UnsafeProjection toUnsafe;
 
-    /** {@code condition} is bound to the rows of {@link RangeInput#readAll}. */
+    /** {@code conjuncts} are bound to the rows of {@link RangeInput#readAll}. */
     public CachedScan(
             ScanFilter filter,
-            Expression condition,
+            List<Expression> conjuncts,
             StructType schema,
             List<@Nullable Fingerprint> columnIds,
             Output output,
@@ -73,7 +72,7 @@ public final class CachedScan implements Serializable {
             ScanMetrics metrics,
             RangeReports reports) {
         this.filter = filter;
-        this.condition = condition;
+        this.conjuncts = new ArrayList<>(conjuncts);
         this.schema = schema;
         this.columnIds = new ArrayList<>(columnIds);
         this.output = output;
@@ -134,7 +133,7 @@ public final class CachedScan implements Serializable {
         } else if (read instanceof Learning<Values, Chunk> learning) {
             if (compile()) {
                 return new ScanReader(
-                        input.readAll(), schema, new DeleteMask(input), learning, requireNonNull(predicate));
+                        input.readAll(), schema, new DeleteMask(input), learning, requireNonNull(matcher));
             }
             learning.giveUp();
         }
@@ -154,9 +153,8 @@ public final class CachedScan implements Serializable {
 
     private boolean compile() {
         try {
-            if (predicate == null) {
-                predicate = org.apache.spark.sql.catalyst.expressions.Predicate.create(condition);
-                predicate.initialize(0);
+            if (matcher == null) {
+                matcher = RowMatcher.compile(conjuncts, output == Output.BATCHES);
             }
             return true;
         } catch (Exception | StackOverflowError e) {

@@ -8,9 +8,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.ProjectingInternalRow;
-import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -20,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ScanReader implements Rows.Reader {
     private final Rows rows;
     private final @Nullable Learning<Values, VectorFormat.Chunk> learning;
-    private final @Nullable BasePredicate filter;
+    private final @Nullable RowMatcher filter;
     private final DeleteMask deletes;
     private final @Nullable ProjectingInternalRow reordered;
     private int[] positions = new int[1];
@@ -30,7 +28,7 @@ final class ScanReader implements Rows.Reader {
             StructType schema,
             DeleteMask deletes,
             @Nullable Learning<Values, VectorFormat.Chunk> learning,
-            @Nullable BasePredicate filter) {
+            @Nullable RowMatcher filter) {
         this.rows = rows;
         this.learning = learning;
         this.filter = filter;
@@ -71,13 +69,7 @@ final class ScanReader implements Rows.Reader {
 
     /** Leaves the batch's candidates in {@link #positions}, and returns their count. */
     private int learn(Learning<Values, VectorFormat.Chunk> target) {
-        BasePredicate predicate = requireNonNull(filter);
-        int count = 0;
-        for (int position = 0, size = rows.size(); position < size; position++) {
-            if (mayMatch(predicate, rows.row(position))) {
-                positions[count++] = position;
-            }
-        }
+        int count = requireNonNull(filter).candidates(rows, positions);
         for (int i = 0; i < count; i++) {
             target.addCandidate(rows.offset(positions[i]));
         }
@@ -86,15 +78,6 @@ final class ScanReader implements Rows.Reader {
         }
         target.endBatch(rows.size());
         return count;
-    }
-
-    /** A row on which the filter fails stays, and it is for the engine to raise the error or not. */
-    private static boolean mayMatch(BasePredicate predicate, InternalRow row) {
-        try {
-            return predicate.eval(row);
-        } catch (Exception e) {
-            return true;
-        }
     }
 
     private Object output(int count) {

@@ -27,7 +27,8 @@ public final class BenchCommand implements Callable<Integer> {
     /** What can be measured. */
     enum Suite {
         SCANS,
-        FILTERS
+        FILTERS,
+        FILES
     }
 
     /** What it is measured on. */
@@ -36,7 +37,7 @@ public final class BenchCommand implements Callable<Integer> {
         SPARK
     }
 
-    @Parameters(paramLabel = "SUITE", description = "scans or filters")
+    @Parameters(paramLabel = "SUITE", description = "scans, filters (on Trino) or files (on Spark)")
     private Suite suite = Suite.SCANS;
 
     @Option(
@@ -75,6 +76,10 @@ public final class BenchCommand implements Callable<Integer> {
         }
         Sandbox sandbox = new Sandbox(Layout.standard());
         sandbox.restartEmpty(suite == Suite.FILTERS ? FiltersSuite.OPTIONS : Sandbox.Options.DEFAULT);
+        if (suite == Suite.FILES) {
+            publish(sandbox, "spark", FilesSuite.run(sandbox, seed), factor);
+            return 0;
+        }
         Lineitem table = new Lineitem("bench", factor);
         try (Contest contest = engine == Engine.SPARK
                 ? new SparkContest(sandbox, table, format, SparkContest.PeerData.LOCAL)
@@ -82,15 +87,15 @@ public final class BenchCommand implements Callable<Integer> {
             Report report = suite == Suite.SCANS
                     ? new ScansSuite(contest, factor, seed, rounds, cacheTable).run()
                     : FiltersSuite.run(sandbox, contest, seed);
-            publish(sandbox, contest, report, factor);
+            publish(sandbox, contest.name(), report, factor);
         }
         return 0;
     }
 
-    private void publish(Sandbox sandbox, Contest contest, Report report, double factor) throws IOException {
+    private void publish(Sandbox sandbox, String contest, Report report, double factor) throws IOException {
         String name = suite.name().toLowerCase(Locale.ROOT);
         Path file = Files.createDirectories(sandbox.layout().home().resolve("bench"))
-                .resolve(name + "-" + contest.name() + ".json");
+                .resolve(name + "-" + contest + ".json");
         new ObjectMapper()
                 .writerWithDefaultPrettyPrinter()
                 .writeValue(
@@ -107,6 +112,6 @@ public final class BenchCommand implements Callable<Integer> {
                                 "report",
                                 report)));
         System.out.println(report.text());
-        System.out.println("Every answer compared equalled the peer's. JSON: " + file + "\n");
+        System.out.println("Every answer compared was right. JSON: " + file + "\n");
     }
 }

@@ -3,6 +3,7 @@ package io.lakecache.testing.bench;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sql.Dialect;
 import io.lakecache.testing.sql.SparkSqlSession;
+import io.lakecache.testing.sql.SqlSession;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -79,7 +80,7 @@ final class SparkContest implements Contest {
         return sandbox.measure(side == Side.PEER ? peer : lake, query.replace("$table", table.name()));
     }
 
-    /** Each side repeats a filter that matches nothing and that statistics rule out, so that only planning is run. */
+    /** Each side repeats a query that has next to nothing to read. */
     @Override
     public void warmUpEngines() {
         for (int i = 0; i < WARM_UP_QUERIES; i++) {
@@ -96,6 +97,10 @@ final class SparkContest implements Contest {
 
     @Override
     public long statistic(String name) {
+        return statistic(lake, name);
+    }
+
+    static long statistic(SqlSession lake, String name) {
         return Long.parseLong(lake.require(
                         "SELECT sum(value) FROM lakecache.system.cache_statistics WHERE name = '%s'".formatted(name))
                 .value());
@@ -108,12 +113,10 @@ final class SparkContest implements Contest {
         String size = peer.require("EXPLAIN COST SELECT * FROM " + table.name())
                 .value()
                 .replaceAll("(?s).*?InMemoryRelation.*?sizeInBytes=([^,)]*).*", "$1");
-        run(Side.PEER, queries.getFirst());
-        double millis = Statistics.geometricMean(
-                queries,
-                query -> Math.min(
-                        run(Side.PEER, query).answer().millis(),
-                        run(Side.PEER, query).answer().millis()));
+        double millis = Statistics.geometricMean(queries, query -> {
+            run(Side.PEER, query);
+            return run(Side.PEER, query).answer().millis();
+        });
         peer.require("UNCACHE TABLE " + table.name());
         return Optional.of("CACHE TABLE: %.0f ms a query (geometric mean), holding %s, after %.0f s to load."
                 .formatted(millis, size, loadMillis / 1000));

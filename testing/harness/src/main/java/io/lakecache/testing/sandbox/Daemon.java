@@ -1,7 +1,6 @@
 package io.lakecache.testing.sandbox;
 
 import io.lakecache.testing.sql.Logs;
-import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,17 +55,7 @@ record Daemon(Path directory) {
     }
 
     long liveHeapBytes() throws IOException {
-        String jcmd = JavaCommand.currentJavaHome().resolve("bin/jcmd").toString();
-        Process histogram =
-                new ProcessBuilder(jcmd, Long.toString(process().orElseThrow().pid()), "GC.class_histogram").start();
-        try (BufferedReader lines = histogram.inputReader()) {
-            // The last line is "Total <objects> <bytes>".
-            String total = lines.lines()
-                    .filter(line -> line.startsWith("Total"))
-                    .findFirst()
-                    .orElseThrow();
-            return Long.parseLong(total.substring(total.lastIndexOf(' ') + 1));
-        }
+        return Heap.liveBytes(process().orElseThrow().pid());
     }
 
     /** Process ids are reused, so the command line must name this directory too. */

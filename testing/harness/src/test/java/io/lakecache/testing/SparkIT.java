@@ -1,0 +1,132 @@
+package io.lakecache.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lakecache.testing.sandbox.Sandbox;
+import io.lakecache.testing.sql.Answer;
+import io.lakecache.testing.sql.SparkSqlSession;
+import io.lakecache.testing.sql.SqlSession;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The packaged jar through SparkSubmit, over S3. */
+class SparkIT {
+    private static final List<String> TABLES = List.of("lake.it.numbers", "delta_numbers", "parquet_numbers");
+    private static final String FILTERED = "SELECT count(*), sum(id), max(s) FROM %s WHERE s LIKE '%%777%%'";
+    private static final String SCAN = "SELECT sum(id), max(s) FROM %s";
+
+    private static Sandbox sandbox;
+    private static SqlSession stock;
+
+    @BeforeAll
+    static void start() throws Exception {
+        sandbox = TestSandbox.create("spark");
+        sandbox.startStorage();
+        stock = sandbox.spark().stock(Map.of());
+        stock.require("CREATE NAMESPACE lake.it");
+        String rows = " AS SELECT id, string(id * 7919 % 100003) s FROM range(0, 200000, 1, 8)";
+        stock.require("CREATE TABLE lake.it.numbers USING iceberg TBLPROPERTIES ('write.delete.mode' = 'merge-on-read')"
+                + rows);
+        stock.require(
+                "CREATE TABLE delta_numbers USING delta TBLPROPERTIES ('delta.enableDeletionVectors' = 'true')" + rows);
+        stock.require("CREATE TABLE parquet_numbers USING parquet" + rows);
+    }
+
+    @AfterAll
+    static void stop() throws Exception {
+        try (SqlSession _ = stock) {
+            sandbox.stop();
+        }
+    }
+
+    @Test
+    void executorsShareADirectoryAndTheNextApplicationFindsItWarm() throws Exception {
+        Map<String, String> twoExecutors = Map.of(
+                "spark.master",
+                "local-cluster[2,1,1024]",
+                "spark.serializer",
+                "org.apache.spark.serializer.KryoSerializer");
+        try (SparkSqlSession lake = sandbox.spark().lakecache(twoExecutors)) {
+            for (String table : TABLES) {
+                compare(lake, SCAN, table);
+                compare(lake, FILTERED, table);
+                compare(lake, FILTERED, table);
+                compare(lake, FILTERED, table);
+                assertThat(lake.require("EXPLAIN " + FILTERED.formatted(table)).value())
+                        .containsPattern("last run \\[hits=[1-9]");
+            }
+            stock.require("DELETE FROM lake.it.numbers WHERE id % 10 = 0");
+            stock.require("DELETE FROM delta_numbers WHERE id % 10 = 0");
+
+            // The application outlives the loss of an executor, and of what that held in memory.
+            ProcessHandle.of(lake.pid())
+                    .orElseThrow()
+                    .children()
+                    .findFirst()
+                    .orElseThrow()
+                    .destroy();
+            for (String table : TABLES) {
+                compare(lake, FILTERED, table);
+                compare(lake, SCAN, table);
+            }
+            assertThat(lake.require("SELECT DISTINCT node FROM lakecache.system.cache_statistics")
+                            .rows())
+                    .hasSizeGreaterThan(1);
+        }
+
+        Map<String, String> extensionOnly = Map.of(
+                "spark.plugins",
+                "",
+                "spark.sql.extensions",
+                "io.lakecache.spark.LakecacheExtensions,io.delta.sql.DeltaSparkSessionExtension,org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions");
+        try (SqlSession lake = sandbox.spark().lakecache(extensionOnly)) {
+            for (String table : TABLES) {
+                assertThat(compare(lake, FILTERED, table).storageBytes())
+                        .as(table)
+                        .isZero();
+                assertThat(compare(lake, SCAN, table).storageBytes()).as(table).isZero();
+            }
+            assertThat(statistic(lake, "rowCache.hits")).isPositive();
+            assertThat(statistic(lake, "predicateCache.misses") + statistic(lake, "disk.faults"))
+                    .isZero();
+        }
+
+        // The caches are full of the table, and give none of it to credentials that S3 refuses.
+        try (SqlSession lake = sandbox.spark()
+                .lakecache(Map.of(
+                        "spark.sql.catalog.lake.s3.secret-access-key",
+                        "wrong",
+                        "spark.hadoop.fs.s3a.secret.key",
+                        "wrong"))) {
+            for (String table : List.of(TABLES.get(0), "parquet.`s3a://lake/warehouse/parquet_numbers`")) {
+                assertThat(lake.execute(FILTERED.formatted(table)).error())
+                        .as(table)
+                        .isNotNull();
+            }
+        }
+    }
+
+    @Test
+    void aMisspeltKeyStopsTheApplication() {
+        assertThatThrownBy(() -> sandbox.spark().lakecache(Map.of("spark.lakecache.rowCache.maxMemroy", "1g")))
+                .hasMessageContaining("Unknown setting spark.lakecache.rowCache.maxMemroy");
+    }
+
+    private static Sandbox.Measurement compare(SqlSession lake, String query, String table) {
+        Answer expected = stock.require(query.formatted(table));
+        Sandbox.Measurement actual = sandbox.measure(lake, query.formatted(table));
+        assertThat(actual.answer().error()).isNull();
+        assertThat(actual.answer().rows()).isEqualTo(expected.rows());
+        return actual;
+    }
+
+    private static long statistic(SqlSession lake, String name) {
+        return Long.parseLong(
+                lake.require("SELECT sum(value) FROM lakecache.system.cache_statistics WHERE name = '" + name + "'")
+                        .value());
+    }
+}
