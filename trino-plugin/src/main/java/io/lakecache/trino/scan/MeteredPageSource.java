@@ -6,6 +6,7 @@ import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.metrics.Metric;
 import io.trino.spi.metrics.Metrics;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads within a scan's context, and reports what the caches did as connector metrics. */
 final class MeteredPageSource extends ForwardingPageSource {
     private final ReadContext context;
+    private volatile boolean closed;
 
     MeteredPageSource(ReadContext context, ConnectorPageSource reader) {
         super(reader);
@@ -25,7 +27,17 @@ final class MeteredPageSource extends ForwardingPageSource {
     }
 
     @Override
+    public void close() throws IOException {
+        closed = true;
+        reader.close();
+    }
+
+    @Override
     public Metrics getMetrics() {
+        // The engine asks after every page, and once more after it has closed us.
+        if (!closed) {
+            return reader.getMetrics();
+        }
         Map<String, Metric<?>> metrics = new HashMap<>(reader.getMetrics().getMetrics());
         context.counters()
                 .forEachNonZero((counter, count) -> metrics.put(counter.qualifiedLabel(), new LongCount(count)));

@@ -132,6 +132,9 @@ public final class SparkApplications {
                         storage.endpoint(),
                         "s3a.endpoint.region",
                         Storage.REGION,
+                        // Files put straight into the server's directory have no ETag.
+                        "s3a.change.detection.version.required",
+                        "false",
                         "s3a.path.style.access",
                         "true",
                         "s3a.aws.credentials.provider",
