@@ -76,7 +76,8 @@ public final class ExpressionKey {
             key.add("null");
             return true;
         }
-        if (part instanceof scala.collection.Iterable<?> items) {
+        // A struct type is a collection of its fields too.
+        if (part instanceof scala.collection.Iterable<?> items && !(part instanceof DataType)) {
             return addAll(CollectionConverters.asJavaCollection(items), items instanceof scala.collection.Seq);
         }
         key.add(part.getClass().getName());
