@@ -1,5 +1,7 @@
 package io.lakecache.testing.bench;
 
+import java.util.List;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakecache.testing.sandbox.Layout;
 import io.lakecache.testing.sandbox.Sandbox;
@@ -61,7 +63,10 @@ public final class BenchCommand implements Callable<Integer> {
             description = "iceberg; on Spark also delta, parquet, orc or csv")
     private SparkTable.Format format = SparkTable.Format.ICEBERG;
 
-    @Option(names = "--cache-table", description = "On Spark, also measure CACHE TABLE.")
+    @Option(names = "--filters", paramLabel = "KIND", split = ",", description = "The selective filters of scans.")
+private List<ScanFilters.Kind> filters = ScanFilters.Kind.selective();
+
+@Option(names = "--cache-table", description = "On Spark, also measure CACHE TABLE.")
     private boolean cacheTable;
 
     @Override
@@ -74,7 +79,9 @@ public final class BenchCommand implements Callable<Integer> {
             throw new SandboxException(
                     "Formats other than iceberg are measured on Spark, and the suite filters on Trino");
         }
-        Sandbox sandbox = new Sandbox(Layout.standard());
+        List<ScanFilters.Kind> selective = ScanFilters.Kind.selective().stream().filter(filters::contains).toList();
+if (selective.isEmpty()) { throw new SandboxException("--filters must name a selective filter"); }
+Sandbox sandbox = new Sandbox(Layout.standard());
         sandbox.restartEmpty(suite == Suite.FILTERS ? FiltersSuite.OPTIONS : Sandbox.Options.DEFAULT);
         if (suite == Suite.FILES) {
             publish(sandbox, "spark", FilesSuite.run(sandbox, seed), factor);
@@ -85,7 +92,7 @@ public final class BenchCommand implements Callable<Integer> {
                 ? new SparkContest(sandbox, table, format, SparkContest.PeerData.LOCAL)
                 : new TrinoContest(sandbox, table)) {
             Report report = suite == Suite.SCANS
-                    ? new ScansSuite(contest, factor, seed, rounds, cacheTable).run()
+                    ? new ScansSuite(contest, factor, seed, selective, rounds, cacheTable).run()
                     : FiltersSuite.run(sandbox, contest, seed);
             publish(sandbox, contest.name(), report, factor);
         }

@@ -1,5 +1,7 @@
 package io.lakecache.testing.bench;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.testing.bench.Contest.Side;
@@ -22,7 +24,9 @@ final class ScansSuite {
     private final Contest contest;
     private final Referee referee;
     private final ScanFilters filters;
-    private final int rounds;
+    private final List<Kind> selective;
+private final List<Kind> kinds;
+private final int rounds;
     private final boolean withAlternative;
 
     /** The milliseconds of one round. {@code peerFirst} is the peer's run beside Lakecache's first. */
@@ -36,11 +40,13 @@ final class ScansSuite {
             double blocksOnly,
             double fourth) {}
 
-    ScansSuite(Contest contest, double scale, long seed, int rounds, boolean withAlternative) {
+    ScansSuite(Contest contest, double scale, long seed, List<Kind> selective, int rounds, boolean withAlternative) {
         this.contest = contest;
         this.referee = new Referee(contest);
         this.filters = new ScanFilters(seed, scale, contest.dialect());
-        this.rounds = rounds;
+        this.selective = selective;
+this.kinds = Stream.concat(selective.stream(), Stream.of(Kind.HALF)).toList();
+this.rounds = rounds;
         this.withAlternative = withAlternative;
     }
 
@@ -49,10 +55,10 @@ final class ScansSuite {
         double tableRows = Double.parseDouble(
                 referee.run(Side.PEER, "SELECT count(*) FROM $table").answer().value());
         Map<Kind, List<Round>> results = new EnumMap<>(Kind.class);
-        ProgressBar bar = new ProgressBar("Measuring", (long) rounds * Kind.values().length);
+        ProgressBar bar = new ProgressBar("Measuring", (long) rounds * kinds.size());
         int done = 0;
         for (int round = 0; round < rounds; round++) {
-            for (Kind kind : Kind.values()) {
+            for (Kind kind : kinds) {
                 List<Round> earlier = results.computeIfAbsent(kind, _ -> new ArrayList<>());
                 earlier.add(measure(query(kind), round % 2 == 0));
                 bar.show(++done);
@@ -64,12 +70,12 @@ final class ScansSuite {
         notes.add("Lakecache: %.0f ms a repeat (geometric mean), holding %s of rows for all %d filters drawn."
                 .formatted(
                         Statistics.geometricMean(
-                                Kind.selective(),
+                                selective,
                                 kind -> Statistics.median(requireNonNull(results.get(kind)), Round::fourth)),
                         TextTable.bytes(contest.statistic("rowCache.memoryBytes")),
-                        (rounds + 1) * Kind.selective().size() + 1));
+                        (rounds + 1) * selective.size() + 1));
         if (withAlternative) {
-            contest.describeAlternative(Kind.selective().stream()
+            contest.describeAlternative(selective.stream()
                             .map(kind ->
                                     requireNonNull(results.get(kind)).getLast().query())
                             .toList())
@@ -80,9 +86,9 @@ final class ScansSuite {
 
     /** Fills both block caches, and has the JVM compile the readers and both of Lakecache's paths. */
     private void warmUp() {
-        ProgressBar bar = new ProgressBar("Warming up", Kind.values().length + 1L);
+        ProgressBar bar = new ProgressBar("Warming up", kinds.size() + 1L);
         int done = 0;
-        for (Kind kind : Kind.values()) {
+        for (Kind kind : kinds) {
             String query = query(kind);
             referee.run(Side.PEER, query);
             for (int run = 0; run < (kind == Kind.HALF ? 3 : 6); run++) {
@@ -133,7 +139,7 @@ final class ScansSuite {
                 Side.PEER,
                 "SELECT max(l_orderkey), max(l_partkey), max(l_suppkey), max(l_quantity), max(l_extendedprice), max(l_discount), max(l_returnflag), max(l_linestatus), max(l_shipdate), max(l_shipmode), max(l_comment) FROM $table WHERE l_linenumber % 7 = 0");
         Map<Kind, Double> speedUps = new EnumMap<>(Kind.class);
-        for (Kind kind : Kind.selective()) {
+        for (Kind kind : selective) {
             String query = requireNonNull(results.get(kind)).getLast().query();
             speedUps.put(kind, referee.millis(Side.PEER, query) / referee.millis(Side.LAKECACHE, query));
         }
@@ -161,7 +167,7 @@ final class ScansSuite {
             details.add(row);
         });
         List<Round> half = requireNonNull(results.get(Kind.HALF));
-        List<List<Round>> selective = Kind.selective().stream()
+        List<List<Round>> repeated = selective.stream()
                 .map(kind -> requireNonNull(results.get(kind)))
                 .toList();
         return new Report(
@@ -170,11 +176,11 @@ final class ScansSuite {
                 List.of(
                         Figure.atLeast(
                                 "repeat speed-up, geometric mean",
-                                Statistics.geometricMean(selective, ScansSuite::speedUp),
+                                Statistics.geometricMean(repeated, ScansSuite::speedUp),
                                 contest.repeatTarget()),
                         Figure.atLeast(
                                 "repeat speed-up, lowest",
-                                selective.stream()
+                                repeated.stream()
                                         .mapToDouble(ScansSuite::speedUp)
                                         .min()
                                         .orElseThrow(),
@@ -185,12 +191,12 @@ final class ScansSuite {
                                 5),
                         Figure.atMost(
                                 "unseen filter, share of the peer's time",
-                                Statistics.geometricMean(selective, ScansSuite::unseenCost),
+                                Statistics.geometricMean(repeated, ScansSuite::unseenCost),
                                 1.05),
                         Figure.atMost("half the rows, share of the peer's time", 1 / speedUp(half), 1.05),
                         Figure.atMost(
                                 "learning run, share of the peer's time",
-                                Statistics.geometricMean(selective, ScansSuite::learningCost),
+                                Statistics.geometricMean(repeated, ScansSuite::learningCost),
                                 1.25),
                         Figure.atMost(
                                 "block cache alone, share of the peer's time",
