@@ -42,6 +42,10 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.trino</groupId>
+      <artifactId>trino-jdbc</artifactId>
+    </dependency>
     <!-- The stock connector's directory, where our jar goes, holds these and the Alluxio client. -->
     <dependency>
       <groupId>io.trino</groupId>
@@ -92,6 +96,7 @@
               <artifactSet>
                 <includes>
                   <include>io.lakecache:*</include>
+                  <include>io.trino:trino-jdbc</include>
                   <include>com.github.ben-manes.caffeine:caffeine</include>
                   <include>org.roaringbitmap:RoaringBitmap</include>
                 </includes>
@@ -113,6 +118,7 @@
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/services/java.sql.Driver</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -2,8 +2,11 @@ package io.lakecache;
 
 import io.lakecache.block.BlockCache;
 import io.lakecache.config.Budget;
+import io.lakecache.config.Clearing;
 import io.lakecache.config.InvalidSettingException;
+import io.lakecache.config.Layer;
 import io.lakecache.config.NodeSettings;
+import io.lakecache.fetch.WarmupRuns;
 import io.lakecache.key.AccessChecks;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
@@ -41,6 +44,7 @@ public final class NodeCache implements AutoCloseable {
     private final TieredStore<Matches> predicates;
     private final RowCache rows;
     private final ScanCache scans;
+    private final WarmupRuns warmups;
     private int users;
 
     private NodeCache(NodeSettings settings, WriteQueue writes) throws IOException {
@@ -59,7 +63,8 @@ public final class NodeCache implements AutoCloseable {
         this.predicates = new TieredStore<>(
                 settings.bytes(Budget.PREDICATE_MEMORY) - plannerBytes, Matches::sizeBytes, predicateDisk);
         this.rows = new RowCache(settings.bytes(Budget.ROW_MEMORY), disk("rows", Budget.ROW_DISK));
-        this.scans = new ScanCache(predicates, rows);
+        this.warmups = new WarmupRuns(blocks);
+        this.scans = new ScanCache(predicates, rows, warmups);
     }
 
     /** Close the result exactly once. */
@@ -93,6 +98,37 @@ public final class NodeCache implements AutoCloseable {
 
     public ScanCache scans() {
         return scans;
+    }
+
+    public WarmupRuns warmups() {
+        return warmups;
+    }
+
+    /** Returns the bytes of memory and disk that it freed. Rows are of no use without their offsets, and go with them. */
+    public long clear(Clearing clearing) throws InterruptedException {
+        flush();
+        long before = heldBytes();
+        if (clearing.layers().contains(Layer.BLOCK)) {
+            blocks.clear(clearing::covers);
+        }
+        if (clearing.layers().contains(Layer.PREDICATE)) {
+            predicates.clear(clearing::covers);
+            planner.clear(clearing::covers);
+        }
+        if (clearing.layers().contains(Layer.PREDICATE) || clearing.layers().contains(Layer.ROW)) {
+            rows.clear(clearing::covers);
+        }
+        return Math.max(0, before - heldBytes());
+    }
+
+    private long heldBytes() {
+        return blocks.memoryBytes()
+                + blocks.sharedDiskBytes()
+                + predicates.memoryBytes()
+                + predicates.diskBytes()
+                + planner.memoryBytes()
+                + rows.memoryBytes()
+                + rows.diskBytes();
     }
 
     public FilterHistory history() {

@@ -11,12 +11,12 @@ import io.lakecache.store.MemoryStore;
 import io.lakecache.store.Threads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 
 /** Pages of remote files on local disk. The pages of table metadata, which every query plans with, stay in memory too. */
@@ -39,19 +39,13 @@ public final class BlockCache implements AutoCloseable {
             .executor(Runnable::run)
             .build();
 
-    /** For readers that ask for several ranges at once. Its threads end when idle. */
-    final ThreadPoolExecutor fetchers = new ThreadPoolExecutor(
-            PARALLEL_FETCHES,
-            PARALLEL_FETCHES,
-            30,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            Threads.daemons("lakecache-fetcher"));
+    /** For readers that ask for several ranges at once. */
+    final ThreadPoolExecutor fetchers = Threads.idlePool("lakecache-fetcher", PARALLEL_FETCHES, Duration.ofSeconds(30));
 
     public BlockCache(int pageSize, long maxMemoryBytes, DiskStore disk) {
         this.pageSize = pageSize;
         this.disk = disk;
-        fetchers.allowCoreThreadTimeOut(true);
+
         this.memory = new MemoryStore<>(maxMemoryBytes, ByteBuffer::capacity);
     }
 
@@ -89,6 +83,20 @@ public final class BlockCache implements AutoCloseable {
     @Override
     public void close() {
         fetchers.shutdown();
+    }
+
+    public void clear(IntPredicate folders) {
+        memory.clear(folders);
+        disk.clear(folders);
+    }
+
+    /** With the pages of the other processes that use the same directories. */
+    public long sharedDiskBytes() {
+        return disk.sharedBytes();
+    }
+
+    public long diskCapacityBytes() {
+        return disk.capacityBytes();
     }
 
     public long memoryBytes() {

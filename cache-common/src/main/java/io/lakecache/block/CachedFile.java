@@ -4,6 +4,7 @@ import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
+import io.lakecache.store.Hold;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -20,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** One reader's view of a file through the block cache. Safe for concurrent use if its source is. */
 public final class CachedFile {
@@ -46,6 +48,11 @@ public final class CachedFile {
 
     public long length() {
         return version.length();
+    }
+
+    /** Null if the file must stay off the disk. */
+    public @Nullable HeldPages held(Hold hold) {
+        return version.confidential() ? null : new HeldPages(this, cache, hold);
     }
 
     /** Fills the rest of {@code target}, leaving its position unchanged. */
@@ -175,10 +182,7 @@ public final class CachedFile {
     /** Fetches adjacent pages in one request, and empties {@code run}. */
     private void fetch(List<Claim> run, Read read) throws IOException {
         long start = run.get(0).page().start();
-        byte[] fetched = new byte[(int) (run.get(run.size() - 1).page().end() - start)];
-        source.readFully(start, fetched, 0, fetched.length);
-        counters.increment(Counter.BLOCK_FETCHES);
-        counters.add(Counter.BLOCK_FETCHED_BYTES, fetched.length);
+        byte[] fetched = fetch(start, (int) (run.get(run.size() - 1).page().end() - start));
         for (Claim claim : run) {
             Page page = claim.page();
             int offset = (int) (page.start() - start);
@@ -195,10 +199,18 @@ public final class CachedFile {
             if (version.confidential()) {
                 release(claim);
             } else {
-                cache.disk.writeLater(page.key(), page.length(), () -> bytes, () -> release(claim));
+                cache.disk.writeLater(page.key(), page.length(), null, () -> bytes, () -> release(claim));
             }
         }
         run.clear();
+    }
+
+    byte[] fetch(long position, int length) throws IOException {
+        byte[] fetched = new byte[length];
+        source.readFully(position, fetched, 0, length);
+        counters.increment(Counter.BLOCK_FETCHES);
+        counters.add(Counter.BLOCK_FETCHED_BYTES, length);
+        return fetched;
     }
 
     private void await(Page page, CompletableFuture<ByteBuffer> bytes, Read read) throws IOException {
@@ -219,17 +231,17 @@ public final class CachedFile {
         claim.bytes().cancel(false);
     }
 
-    private Page page(long index) {
+    Page page(long index) {
         long start = index * cache.pageSize;
         Fingerprint key = Fingerprint.of("page")
                 .add(version.id())
                 .add(cache.pageSize)
                 .add(index)
-                .build();
+                .buildBeside(version.id());
         return new Page(key, index, start, (int) Math.min(cache.pageSize, length() - start));
     }
 
-    private record Page(Fingerprint key, long index, long start, int length) {
+    record Page(Fingerprint key, long index, long start, int length) {
         long end() {
             return start + length;
         }

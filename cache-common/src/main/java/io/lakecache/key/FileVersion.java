@@ -39,7 +39,8 @@ public record FileVersion(Fingerprint id, long length, boolean confidential) imp
                 .add(location)
                 .add(length)
                 .add(tag)
-                .build();
+                .build()
+                .inFolder(Folders.ofFile(location));
         return new FileVersion(id, length, scope.confidential());
     }
 

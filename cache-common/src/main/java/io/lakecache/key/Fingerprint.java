@@ -23,6 +23,15 @@ public record Fingerprint(long high, long low) implements Serializable {
         return new Fingerprint(buffer.getLong(), buffer.getLong());
     }
 
+    /** The number of the folder that this key belongs to, if it was put in one. */
+    public int folder() {
+        return (int) (high >>> (Long.SIZE - Folders.BITS));
+    }
+
+    public Fingerprint inFolder(int folder) {
+        return new Fingerprint((high & (-1L >>> Folders.BITS)) | ((long) folder << (Long.SIZE - Folders.BITS)), low);
+    }
+
     public void write(ByteBuffer buffer) {
         buffer.putLong(high).putLong(low);
     }
@@ -68,6 +77,11 @@ public record Fingerprint(long high, long low) implements Serializable {
             add(settings.size());
             new TreeMap<>(settings).forEach((key, value) -> add(key).add(value));
             return this;
+        }
+
+        /** Builds the key of something that is known of a file, in the folder of that file's id. */
+        public Fingerprint buildBeside(Fingerprint file) {
+            return build().inFolder(file.folder());
         }
 
         public Fingerprint build() {

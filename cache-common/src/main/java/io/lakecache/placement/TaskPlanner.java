@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,10 @@ public final class TaskPlanner {
 
     public @Nullable RangeSummary find(ScanRange range, ScanFilter filter) {
         return summaries.find(range.key(filter));
+    }
+
+    public void clear(IntPredicate folders) {
+        summaries.clear(folders);
     }
 
     public long memoryBytes() {

@@ -25,20 +25,43 @@ public final class FilterHistory {
 
     /** Notes that a query scans a table under a filter, and returns whether that scan may learn. */
     public synchronized boolean admit(String table, Fingerprint filter, long query, Admission admission) {
-        Fingerprint key = Fingerprint.of("runs").add(table).add(filter).build();
+        Fingerprint key = key(table, filter);
         Runs before = recent.get(key);
         int count = before != null ? before.count() : storedCount(key);
         if (count >= admission.minRuns()) {
             disk.recordUse(key);
         } else if (before == null || before.lastQuery() != query) {
-            ByteBuffer stored = ByteBuffer.allocate(Integer.BYTES).putInt(0, ++count);
-            disk.writeLater(key, Integer.BYTES, () -> stored, () -> {});
+            store(key, ++count);
         }
-        recent.put(key, new Runs(count, query));
+        remember(key, new Runs(count, query));
+        return count >= admission.minRuns();
+    }
+
+    /** Counts a filter that was warmed as one that has run often enough. */
+    public synchronized void promote(String table, Fingerprint filter, Admission admission) {
+        Fingerprint key = key(table, filter);
+        store(key, admission.minRuns());
+        remember(key, new Runs(admission.minRuns(), 0));
+    }
+
+    private void remember(Fingerprint key, Runs runs) {
+        recent.put(key, runs);
         if (recent.size() > MAX_RECENT_FILTERS) {
             recent.remove(recent.keySet().iterator().next());
         }
-        return count >= admission.minRuns();
+    }
+
+    private void store(Fingerprint key, int count) {
+        disk.writeLater(
+                key,
+                Integer.BYTES,
+                null,
+                () -> ByteBuffer.allocate(Integer.BYTES).putInt(0, count),
+                () -> {});
+    }
+
+    private static Fingerprint key(String table, Fingerprint filter) {
+        return Fingerprint.of("runs").add(table).add(filter).build();
     }
 
     private int storedCount(Fingerprint key) {

@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.store.DiskStore;
 import io.lakecache.store.TieredStore;
-import io.lakecache.store.TieredStore.Tiers;
+import io.lakecache.store.Tiers;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,10 @@ public final class RowCache {
         return new RowCollector<>(this, columns, tiers);
     }
 
+    public void clear(IntPredicate folders) {
+        store.clear(folders);
+    }
+
     public long memoryBytes() {
         return store.memoryBytes() + collectingBytes.get();
     }
@@ -70,6 +75,6 @@ public final class RowCache {
     }
 
     private static Fingerprint key(Fingerprint rows, Fingerprint column) {
-        return Fingerprint.of("column").add(rows).add(column).build();
+        return Fingerprint.of("column").add(rows).add(column).buildBeside(rows);
     }
 }

@@ -1,10 +1,11 @@
 package io.lakecache.rows;
 
 import io.lakecache.key.Fingerprint;
-import io.lakecache.store.TieredStore.Tiers;
+import io.lakecache.store.Tiers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +28,10 @@ public final class RowCollector<S, C> implements AutoCloseable {
         for (ScanColumn<S, C> column : columns) {
             collected.add(column == null || column.id() == null ? null : new Collected(column));
         }
+    }
+
+    public boolean isCollecting() {
+        return collected.stream().anyMatch(Objects::nonNull);
     }
 
     /** Takes a column's values for the next {@code count} candidates. */

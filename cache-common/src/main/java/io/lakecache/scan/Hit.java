@@ -32,6 +32,11 @@ public final class Hit<S, C> implements RangeRead<S, C>, AutoCloseable {
         return matches;
     }
 
+    @Override
+    public boolean isCollecting() {
+        return collector.isCollecting();
+    }
+
     public int candidateCount() {
         return matches.candidateCount();
     }

@@ -34,6 +34,11 @@ public final class Learning<S, C> implements RangeRead<S, C>, AutoCloseable {
         return active;
     }
 
+    @Override
+    public boolean isCollecting() {
+        return active;
+    }
+
     /** Reports a row that matched, or on which the filter failed. */
     public void addCandidate(long offset) {
         recorder.addCandidate(offset);

@@ -9,9 +9,14 @@ public sealed interface RangeRead<S, C> permits RangeRead.Stock, RangeRead.Skip,
     @Nullable
     Matches matches();
 
+    /** Whether reading on still adds to the caches. */
+    default boolean isCollecting() {
+        return false;
+    }
+
     /** Read as the engine would without us. */
     record Stock<S, C>(@Nullable Matches matches) implements RangeRead<S, C> {}
 
-    /** No row matches: do not open the file. */
-    record Skip<S, C>(Matches matches) implements RangeRead<S, C> {}
+    /** No row is wanted: do not open the file. */
+    record Skip<S, C>(@Nullable Matches matches) implements RangeRead<S, C> {}
 }

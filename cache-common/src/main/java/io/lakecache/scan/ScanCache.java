@@ -1,5 +1,7 @@
 package io.lakecache.scan;
 
+import io.lakecache.fetch.Warming;
+import io.lakecache.fetch.WarmupRuns;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
@@ -10,7 +12,7 @@ import io.lakecache.rows.RowCache;
 import io.lakecache.rows.RowCollector;
 import io.lakecache.rows.ScanColumn;
 import io.lakecache.store.TieredStore;
-import io.lakecache.store.TieredStore.Tiers;
+import io.lakecache.store.Tiers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,20 +22,44 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** Chooses, from the predicate and row caches, the cheapest right way to read a range. */
 public final class ScanCache {
+    /** A warm-up reads a range again, since values are not copied while a range that starts densely is learnt. */
+    public static final int WARM_UP_PASSES = 2;
+
     private final TieredStore<Matches> predicates;
     private final RowCache rows;
+    private final WarmupRuns warmups;
 
-    public ScanCache(TieredStore<Matches> predicates, RowCache rows) {
+    public ScanCache(TieredStore<Matches> predicates, RowCache rows, WarmupRuns warmups) {
         this.predicates = predicates;
         this.rows = rows;
+        this.warmups = warmups;
     }
 
+    /** A warm-up skips a range that has nothing to add to the caches. */
     public <S, C> RangeRead<S, C> open(
+            ScanRange range, ScanFilter filter, List<ScanColumn<S, C>> columns, Counters counters) {
+        RangeRead<S, C> read = choose(range, filter, columns, counters);
+        if (filter.warming() == null || read instanceof Learning) {
+            return read;
+        }
+        if (read instanceof Hit<S, C> hit) {
+            if (hit.isCollecting()) {
+                return hit;
+            }
+            hit.close();
+        }
+        return new RangeRead.Skip<>(read.matches());
+    }
+
+    private <S, C> RangeRead<S, C> choose(
             ScanRange range, ScanFilter filter, List<ScanColumn<S, C>> columns, Counters counters) {
         Matches matches = predicates.load(range.key(filter), range.tiers(filter), Matches::decode);
         if (matches == null) {
             counters.increment(Counter.PREDICATE_MISSES);
-            return filter.mayLearn() ? learn(range, filter, columns, counters) : new RangeRead.Stock<>(null);
+            Warming warming = filter.warming();
+            boolean mayLearn =
+                    warming == null ? filter.mayLearn() : warmups.join(warming).spendOnLearning(range.length());
+            return mayLearn ? learn(range, filter, columns, counters) : new RangeRead.Stock<>(null);
         }
         if (matches.isUnselective()) {
             counters.increment(Counter.PREDICATE_UNSELECTIVE);
@@ -55,8 +81,10 @@ public final class ScanCache {
 
     /** The ascending offsets that some deletes remove, loaded once for all filters and queries. */
     public int[] deletedOffsets(ScanRange range, Fingerprint deletes, DeleteLoader loader) throws IOException {
-        Fingerprint key =
-                Fingerprint.of("deleted").add(range.file().id()).add(deletes).build();
+        Fingerprint key = Fingerprint.of("deleted")
+                .add(range.file().id())
+                .add(deletes)
+                .buildBeside(range.file().id());
         Tiers tiers = range.file().confidential() ? Tiers.MEMORY : Tiers.MEMORY_AND_DISK;
         Matches deleted = predicates.load(key, tiers, Matches::decode);
         if (deleted == null) {
@@ -118,6 +146,6 @@ public final class ScanCache {
         return Fingerprint.of("rows")
                 .add(range.id())
                 .add(matches.candidatesId())
-                .build();
+                .buildBeside(range.file().id());
     }
 }

@@ -1,8 +1,9 @@
 package io.lakecache.scan;
 
+import io.lakecache.fetch.Warming;
 import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
-import io.lakecache.store.TieredStore.Tiers;
+import io.lakecache.store.Tiers;
 import java.io.Serializable;
 
 /**
@@ -19,12 +20,12 @@ public record ScanRange(FileVersion file, long start, long length, Fingerprint c
                 .add(start)
                 .add(length)
                 .add(context)
-                .build();
+                .buildBeside(file.id());
     }
 
     /** Names what is known of this range under a filter. */
     public Fingerprint key(ScanFilter filter) {
-        return Fingerprint.of("matches").add(id()).add(filter.id()).build();
+        return Fingerprint.of("matches").add(id()).add(filter.id()).buildBeside(file.id());
     }
 
     long expectedRows() {
@@ -32,6 +33,9 @@ public record ScanRange(FileVersion file, long start, long length, Fingerprint c
     }
 
     Tiers tiers(ScanFilter filter) {
-        return file.confidential() || !filter.stable() ? Tiers.MEMORY : Tiers.MEMORY_AND_DISK;
+        Warming warming = filter.warming();
+        return new Tiers(
+                !file.confidential() && filter.stable(),
+                warming != null && warming.hold().priority() > 0 ? warming.hold() : null);
     }
 }

@@ -4,6 +4,7 @@ import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -111,13 +113,16 @@ public final class DiskStore {
      * @param payload called on the writer's thread
      * @param done runs once the entry is stored or given up
      */
-    public void writeLater(Fingerprint key, long sizeBytes, Supplier<ByteBuffer> payload, Runnable done) {
+    public void writeLater(
+            Fingerprint key, long sizeBytes, @Nullable Hold hold, Supplier<ByteBuffer> payload, Runnable done) {
         boolean queued = queue.offer(sizeBytes, () -> {
             try {
-                if (!directory(key).write(PageDirectory.id(key), Frames.encode(key, payload.get()))) {
-                    counters.increment(Counter.DISK_DROPPED_WRITES);
+                ByteBuffer bytes = payload.get();
+                // An entry that cannot be held is still worth storing.
+                if (!write(key, bytes, hold) && hold != null) {
+                    write(key, bytes, null);
                 }
-            } catch (IOException | RuntimeException e) {
+            } catch (RuntimeException e) {
                 fault(e);
             } finally {
                 done.run();
@@ -127,6 +132,56 @@ public final class DiskStore {
             counters.increment(Counter.DISK_DROPPED_WRITES);
             done.run();
         }
+    }
+
+    /** Writes on the caller's thread. Returns false if the entry was not stored. */
+    public boolean write(Fingerprint key, ByteBuffer payload, @Nullable Hold hold) {
+        try {
+            if (directory(key).write(PageDirectory.id(key), Frames.encode(key, payload), hold)) {
+                return true;
+            }
+            counters.increment(Counter.DISK_DROPPED_WRITES);
+        } catch (IOException | RuntimeException e) {
+            fault(e);
+        }
+        return false;
+    }
+
+    /** Holds an entry if it is stored, and is of the right length. */
+    public Presence hold(Fingerprint key, int entryLength, Hold hold) {
+        try {
+            return directory(key).hold(PageDirectory.id(key), Frames.storedLength(entryLength), hold);
+        } catch (IOException e) {
+            fault(e);
+            return Presence.NO_ROOM;
+        }
+    }
+
+    void holdIfPresent(Fingerprint key, Hold hold) {
+        int length = Frames.payloadLength(directory(key).storedLength(PageDirectory.id(key)));
+        if (length > 0) {
+            hold(key, length, hold);
+        }
+    }
+
+    /** Deletes the entries of some folders, held or not. Throws if one may be left. */
+    public void clear(IntPredicate folders) {
+        for (PageDirectory directory : directories) {
+            try {
+                directory.clear(folders);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    /** The bytes of all the processes that share the directories. */
+    public long sharedBytes() {
+        return directories.stream().mapToLong(PageDirectory::sharedBytes).sum();
+    }
+
+    public long capacityBytes() {
+        return directories.stream().mapToLong(PageDirectory::capacityBytes).sum();
     }
 
     void fault(Exception cause) {

@@ -3,6 +3,7 @@ package io.lakecache.store;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakecache.key.Fingerprint;
+import java.util.function.IntPredicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,10 @@ public final class MemoryStore<V> {
 
     public void put(Fingerprint key, V value) {
         cache.put(key, value);
+    }
+
+    public void clear(IntPredicate folders) {
+        cache.asMap().keySet().removeIf(key -> folders.test(key.folder()));
     }
 
     public long usedBytes() {

@@ -9,18 +9,23 @@ import alluxio.exception.PageNotFoundException;
 import alluxio.file.ByteBufferTargetBuffer;
 import io.lakecache.key.Fingerprint;
 import java.io.EOFException;
-import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One directory of Alluxio's page store, held within a limit of allocated bytes.
@@ -33,14 +38,17 @@ final class PageDirectory {
     private static final int SHARDS = 16;
     private static final int OWN_DIRECTORIES = SHARDS + 5;
     private static final double DIRECTORY_ENTRY_SHARE = 0.02;
+    private static final double MIN_KNOWN_SHARE = 0.9;
     private static final PageId INCOMING = new PageId("incoming", 0);
-    private static final Pattern PAGE_NAME = Pattern.compile("\\d{1,18}");
 
     private final Path root;
     private final LocalPageStore pages;
     private final long blockBytes;
     private final long capacityBytes;
-    private final SegmentedLru order;
+    private final EvictionOrder order;
+
+    /** What the ledger said when this process last changed the directory. */
+    private volatile long ledgerBytes;
 
     PageDirectory(Path root, long limitBytes) throws IOException {
         PrivateDirectory.prepare(root);
@@ -53,17 +61,25 @@ final class PageDirectory {
         this.blockBytes = Math.max(4096, Files.getFileStore(root).getBlockSize());
         this.capacityBytes =
                 Math.max(0, (long) (limitBytes * (1 - DIRECTORY_ENTRY_SHARE)) - OWN_DIRECTORIES * blockBytes);
-        this.order = new SegmentedLru(capacityBytes);
+        this.order = new EvictionOrder(capacityBytes);
     }
 
-    /** Keys that share an id are told apart by their frames. */
+    /** An id begins with its key's folder. Keys that share an id are told apart by their frames. */
     static long id(Fingerprint key) {
-        return key.high() >>> 5;
+        return key.high() >>> 1;
     }
 
     /** The allocated bytes of the files that this process knows. */
     long usedBytes() {
         return order.totalBytes();
+    }
+
+    long sharedBytes() {
+        return Math.max(ledgerBytes, usedBytes());
+    }
+
+    long capacityBytes() {
+        return capacityBytes;
     }
 
     boolean contains(long id) {
@@ -98,37 +114,88 @@ final class PageDirectory {
         }
     }
 
-    /** Stores a file in place of any with the same id. Returns false if it can never fit. */
-    boolean write(long id, ByteBuffer stored) throws IOException {
+    Presence hold(long id, int storedLength, Hold wanted) throws IOException {
+        int charge = allocated(storedLength);
+        BasicFileAttributes file = attributes(id);
+        boolean stored = file != null && file.size() == storedLength;
+        Hold current = file != null && stored ? Hold.of(file.lastModifiedTime()) : null;
+        Hold hold = wanted.orStronger(current);
+        if (!hold.equals(current) && !order.mayHold(id, charge, hold)) {
+            return Presence.NO_ROOM;
+        }
+        if (!stored) {
+            return Presence.MISSING;
+        }
+        try {
+            Files.setLastModifiedTime(path(id), hold.toFileTime());
+        } catch (NoSuchFileException e) {
+            return Presence.MISSING;
+        }
+        order.hold(id, charge, hold);
+        return Presence.HELD;
+    }
+
+    /** Stores a file in place of any with the same id. Returns false if there is no room for it. */
+    boolean write(long id, ByteBuffer stored, @Nullable Hold wanted) throws IOException {
         int length = stored.remaining();
         int charge = allocated(length);
         if (charge > capacityBytes) {
             return false;
         }
+        AtomicBoolean written = new AtomicBoolean();
         locked(ledger -> {
-            long used = makeRoom(used(ledger) - deleteFile(id), charge);
-            ledger.write(used + charge);
+            Hold hold = wanted == null ? order.holdOf(id) : wanted.orStronger(order.holdOf(id));
+            if (wanted != null && !order.mayHold(id, charge, wanted)) {
+                return;
+            }
+            long used = makeRoom(used(ledger) - deleteFile(id), charge, hold);
+            if (used + charge > capacityBytes) {
+                record(ledger, used);
+                return;
+            }
+            record(ledger, used + charge);
             Path incoming = pages.getPagePath(INCOMING, false);
             try {
                 pages.put(INCOMING, stored, false);
                 if (Files.size(incoming) != length) {
                     throw new IOException("Short write to " + incoming);
                 }
+                if (hold != null) {
+                    Files.setLastModifiedTime(incoming, hold.toFileTime());
+                }
                 Files.createDirectories(shard(id));
                 Files.move(incoming, path(id), StandardCopyOption.ATOMIC_MOVE);
-                order.addIfAbsent(id, charge);
+                adopt(id, charge, hold);
+                written.set(true);
             } catch (IOException e) {
-                ledger.write(used);
+                record(ledger, used);
                 Files.deleteIfExists(incoming);
                 throw e;
             }
         });
-        return true;
+        return written.get();
+    }
+
+    void clear(IntPredicate folders) throws IOException {
+        locked(ledger -> {
+            recount();
+            for (long id : order.ids()) {
+                if (folders.test(new Fingerprint(id << 1, 0).folder())) {
+                    deleteFile(id);
+                }
+            }
+            record(ledger, order.totalBytes());
+        });
     }
 
     /** Takes in what earlier runs left, and evicts what no longer fits. */
     void restore() throws IOException {
-        locked(ledger -> ledger.write(makeRoom(recount(), 0)));
+        locked(ledger -> record(ledger, makeRoom(recount(), 0, null)));
+    }
+
+    private void record(Ledger ledger, long bytes) throws IOException {
+        ledger.write(bytes);
+        ledgerBytes = bytes;
     }
 
     private void locked(Ledger.Update update) throws IOException {
@@ -143,18 +210,48 @@ final class PageDirectory {
         return recorded.isPresent() ? recorded.getAsLong() : recount();
     }
 
-    private long makeRoom(long usedBytes, long neededBytes) throws IOException {
+    /** Returns the bytes still used, which leave too little room if the rest is held. */
+    private long makeRoom(long usedBytes, long neededBytes, @Nullable Hold incoming) throws IOException {
         long used = usedBytes;
         while (used + neededBytes > capacityBytes) {
-            // Most of the bytes are another process's, or were deleted behind our back.
-            if (order.totalBytes() * 2 < used) {
+            OptionalLong victim = order.victim(incoming);
+            if (order.totalBytes() < used * (victim.isPresent() ? MIN_KNOWN_SHARE : 1)) {
+                // The other bytes are another process's, or were deleted behind our back.
                 used = recount();
-            } else {
-                used -= deleteFile(
-                        order.evict().orElseThrow(() -> new IOException("Nothing left to evict in " + root)));
+            } else if (victim.isEmpty()) {
+                break;
+            } else if (!adoptHold(victim.getAsLong())) {
+                used -= deleteFile(victim.getAsLong());
             }
         }
         return used;
+    }
+
+    /** Returns true if another process has put a hold on the file that is news to this one. */
+    private boolean adoptHold(long id) throws IOException {
+        BasicFileAttributes file = attributes(id);
+        Hold hold = file == null ? null : Hold.of(file.lastModifiedTime());
+        if (file == null || hold == null || hold.orStronger(order.holdOf(id)).equals(order.holdOf(id))) {
+            return false;
+        }
+        order.hold(id, allocated(file.size()), hold);
+        return true;
+    }
+
+    private void adopt(long id, int charge, @Nullable Hold hold) {
+        if (hold == null) {
+            order.addIfAbsent(id, charge);
+        } else {
+            order.hold(id, charge, hold);
+        }
+    }
+
+    private @Nullable BasicFileAttributes attributes(long id) throws IOException {
+        try {
+            return Files.readAttributes(path(id), BasicFileAttributes.class);
+        } catch (NoSuchFileException e) {
+            return null;
+        }
     }
 
     /** Returns the bytes freed. */
@@ -165,23 +262,24 @@ final class PageDirectory {
     }
 
     private long recount() throws IOException {
-        record Found(long id, long length, long modified) {}
+        record Found(long id, long length, FileTime modified) {}
         Files.deleteIfExists(pages.getPagePath(INCOMING, false));
         List<Found> found = new ArrayList<>();
         for (int shard = 0; shard < SHARDS; shard++) {
-            File[] files = shard(shard)
-                    .toFile()
-                    .listFiles((directory, name) -> PAGE_NAME.matcher(name).matches());
-            for (File file : files == null ? new File[0] : files) {
-                long id = Long.parseLong(file.getName());
-                if (file.isFile() && file.toPath().equals(path(id))) {
-                    found.add(new Found(id, file.length(), file.lastModified()));
+            String[] names = shard(shard).toFile().list();
+            for (String name : names == null ? new String[0] : names) {
+                Long id = com.google.common.primitives.Longs.tryParse(name);
+                BasicFileAttributes file =
+                        id != null && id >= 0 && shard(shard).resolve(name).equals(path(id)) ? attributes(id) : null;
+                if (id != null && file != null && file.isRegularFile()) {
+                    found.add(new Found(id, file.size(), file.lastModifiedTime()));
                 }
             }
         }
-        order.retainAll(found.stream().map(Found::id).collect(Collectors.toSet()));
-        found.sort(Comparator.comparingLong(Found::modified));
-        found.forEach(file -> order.addIfAbsent(file.id(), allocated(file.length())));
+        Set<Long> present = found.stream().map(Found::id).collect(Collectors.toSet());
+        order.ids().stream().filter(id -> !present.contains(id)).forEach(order::remove);
+        found.sort(Comparator.comparing(Found::modified));
+        found.forEach(file -> adopt(file.id(), allocated(file.length()), Hold.of(file.modified())));
         return order.totalBytes();
     }
 

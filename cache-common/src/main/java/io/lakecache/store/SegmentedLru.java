@@ -6,7 +6,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,22 +27,22 @@ final class SegmentedLru {
         maxReusedBytes = (long) (capacityBytes * PROTECTED_SHARE);
     }
 
-    synchronized long totalBytes() {
+    long totalBytes() {
         return totalBytes;
     }
 
-    synchronized boolean contains(long id) {
+    boolean contains(long id) {
         return probation.containsKey(id) || reused.containsKey(id);
     }
 
-    synchronized void addIfAbsent(long id, int bytes) {
+    void addIfAbsent(long id, int bytes) {
         if (!contains(id)) {
             probation.put(id, bytes);
             totalBytes += bytes;
         }
     }
 
-    synchronized void recordUse(long id) {
+    void recordUse(long id) {
         Integer bytes = take(id);
         if (bytes == null) {
             return;
@@ -57,26 +56,17 @@ final class SegmentedLru {
         }
     }
 
-    synchronized void remove(long id) {
+    void remove(long id) {
         take(id);
     }
 
-    synchronized void retainAll(Set<Long> ids) {
-        Stream.concat(probation.keySet().stream(), reused.keySet().stream())
-                .filter(id -> !ids.contains(id))
-                .toList()
-                .forEach(this::take);
+    Stream<Long> ids() {
+        return Stream.concat(probation.keySet().stream(), reused.keySet().stream());
     }
 
-    /** Removes and returns the entry that should go first. */
-    synchronized OptionalLong evict() {
+    OptionalLong coldest() {
         Iterator<Long> ids = (probation.isEmpty() ? reused : probation).keySet().iterator();
-        if (!ids.hasNext()) {
-            return OptionalLong.empty();
-        }
-        long id = ids.next();
-        take(id);
-        return OptionalLong.of(id);
+        return ids.hasNext() ? OptionalLong.of(ids.next()) : OptionalLong.empty();
     }
 
     private @Nullable Integer take(long id) {

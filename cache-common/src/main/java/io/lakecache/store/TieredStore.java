@@ -3,17 +3,13 @@ package io.lakecache.store;
 import io.lakecache.key.Fingerprint;
 import java.nio.ByteBuffer;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Immutable values in memory, with a copy on disk that outlasts eviction and restarts. */
 public final class TieredStore<V> {
-    /** Where an entry may be kept. */
-    public enum Tiers {
-        MEMORY,
-        MEMORY_AND_DISK
-    }
 
     private final MemoryStore<V> memory;
     private final DiskStore disk;
@@ -27,7 +23,7 @@ public final class TieredStore<V> {
 
     public @Nullable V load(Fingerprint key, Tiers tiers, Function<byte[], V> decoder) {
         V value = memory.find(key);
-        if (tiers == Tiers.MEMORY) {
+        if (!tiers.onDisk()) {
             return value;
         }
         if (value == null) {
@@ -44,15 +40,23 @@ public final class TieredStore<V> {
             memory.put(key, value);
         }
         disk.recordUse(key);
+        if (tiers.hold() != null) {
+            disk.holdIfPresent(key, tiers.hold());
+        }
         return value;
     }
 
     /** The encoder runs later, on another thread. */
     public void put(Fingerprint key, V value, Tiers tiers, Supplier<ByteBuffer> encoder) {
         memory.put(key, value);
-        if (tiers == Tiers.MEMORY_AND_DISK) {
-            disk.writeLater(key, sizeBytes.applyAsLong(value), encoder, () -> {});
+        if (tiers.onDisk()) {
+            disk.writeLater(key, sizeBytes.applyAsLong(value), tiers.hold(), encoder, () -> {});
         }
+    }
+
+    public void clear(IntPredicate folders) {
+        memory.clear(folders);
+        disk.clear(folders);
     }
 
     public long memoryBytes() {

@@ -183,7 +183,7 @@ class ScanCacheTest {
         return cache.scans()
                 .open(
                         range,
-                        new ScanFilter(Fingerprint.of("filter").add(filter).build(), true, true, true, 0.1),
+                        new ScanFilter(Fingerprint.of("filter").add(filter).build(), true, true, true, 0.1, null),
                         COLUMNS,
                         cache.counters());
     }

@@ -3,6 +3,7 @@ package io.lakecache.spark;
 import io.lakecache.spark.hadoop.FileSystems;
 import io.lakecache.spark.node.Settings;
 import io.lakecache.spark.node.SparkNode;
+import io.lakecache.spark.warmup.SparkWarmups;
 import org.apache.spark.SparkContext;
 
 /** What has to happen once on the driver, whether the plugin or only the extension was named. */
@@ -23,5 +24,6 @@ final class Installation {
         checkVersion(context.version());
         SparkNode.get();
         FileSystems.install(context.hadoopConfiguration(), Settings.schemes(context.conf()));
+        SparkWarmups.of(context);
     }
 }

@@ -4,6 +4,8 @@ import io.lakecache.spark.iceberg.IcebergCatalogs;
 import io.lakecache.spark.node.Libraries;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.system.SystemCatalog;
+import io.lakecache.spark.warmup.HotFilterRule;
+import io.lakecache.spark.warmup.LakecacheParser;
 import org.apache.spark.SparkContext$;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -21,7 +23,9 @@ public final class LakecacheExtensions extends AbstractFunction1<SparkSessionExt
     public BoxedUnit apply(SparkSessionExtensions extensions) {
         // Now, because the session is about to open its warehouse's file system, which Hadoop then keeps.
         Scala.list(SparkContext$.MODULE$.getActive().toList()).forEach(Installation::install);
+        extensions.injectParser((session, next) -> new LakecacheParser(next));
         extensions.injectHintResolutionRule(CatalogRule::new);
+        extensions.injectPreCBORule(HotFilterRule::new);
         // Adaptive execution shows a preparation rule the whole plan. Without it, only columnar rules run.
         extensions.injectQueryStagePrepRule(session -> new ScanRule());
         extensions.injectColumnar(session -> new ColumnarRule() {

@@ -1,29 +1,25 @@
 package io.lakecache.spark;
 
 import io.lakecache.placement.TaskPlanner;
-import io.lakecache.spark.files.FileScanPlanner;
-import io.lakecache.spark.iceberg.IcebergScanPlanner;
-import io.lakecache.spark.node.Libraries;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.Settings;
 import io.lakecache.spark.plan.FilterChain;
 import io.lakecache.spark.plan.LakecacheScanExec;
-import io.lakecache.spark.plan.ScanPlanner;
 import io.lakecache.spark.plan.ScanSpec;
+import io.lakecache.spark.scans.Scans;
+import io.lakecache.spark.warmup.SparkWarmups;
+import io.lakecache.warmup.WarmupService;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.DeserializeToObjectExec;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SampleExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.jspecify.annotations.Nullable;
 
@@ -37,20 +33,28 @@ final class ScanRule extends Rule<SparkPlan> {
         SparkContext context = plan.session().sparkContext();
         boolean useFilters = Settings.isPredicateCacheEnabled(plan.conf());
         boolean placeTasks = Settings.isBlockCacheEnabled(plan.conf()) && !context.isLocal();
-        if (!(useFilters || placeTasks) || context.getLocalProperty(STREAMING_QUERY_ID) != null) {
+        if (context.getLocalProperty(STREAMING_QUERY_ID) != null) {
             return plan;
         }
         TaskPlanner.Layout layout =
                 plan.exists(ScanRule::dependsOnTasks) ? TaskPlanner.Layout.FIXED : TaskPlanner.Layout.FREE;
-        return rewrite(plan, new ArrayDeque<>(), above -> {
+        WarmupService rules = SparkWarmups.of(context).service();
+        return rewrite(plan, new ArrayDeque<>(), (scan, above) -> {
+            if (!Scans.table(scan).map(rules::allows).orElse(true)) {
+                return ScanSpec.DENIED;
+            }
             List<Expression> conjuncts = useFilters ? FilterChain.conjuncts(above) : List.of();
-            return conjuncts.isEmpty() && !placeTasks ? null : new ScanSpec(conjuncts, layout);
+            ScanSpec spec = new ScanSpec(conjuncts, layout, true, null);
+            return (conjuncts.isEmpty() && !placeTasks)
+                            || Scans.planner(scan, spec).isEmpty()
+                    ? null
+                    : spec;
         });
     }
 
     /** {@code above} holds the plan's ancestors, nearest first. */
     private static SparkPlan rewrite(
-            SparkPlan plan, Deque<SparkPlan> above, Function<Deque<SparkPlan>, @Nullable ScanSpec> specs) {
+            SparkPlan plan, Deque<SparkPlan> above, BiFunction<SparkPlan, Deque<SparkPlan>, @Nullable ScanSpec> specs) {
         if (plan instanceof LakecacheScanExec) {
             return plan;
         }
@@ -62,19 +66,8 @@ final class ScanRule extends Rule<SparkPlan> {
             above.pop();
             return plan.withNewChildren(Scala.seq(children));
         }
-        ScanSpec spec = specs.apply(above);
-        return spec == null || planner(plan, spec).isEmpty()
-                ? plan
-                : new LakecacheScanExec(plan, spec, ScanRule::planner);
-    }
-
-    private static Optional<ScanPlanner> planner(SparkPlan scan, ScanSpec spec) {
-        if (scan.getClass() == FileSourceScanExec.class) {
-            return FileScanPlanner.of((FileSourceScanExec) scan, spec);
-        }
-        return scan.getClass() == BatchScanExec.class && Libraries.HAS_ICEBERG
-                ? IcebergScanPlanner.of((BatchScanExec) scan)
-                : Optional.empty();
+        ScanSpec spec = specs.apply(plan, above);
+        return spec == null ? plan : new LakecacheScanExec(plan, spec, Scans::planner);
     }
 
     /** Seeded samples, row numbers and users' code per partition give other answers when the tasks change. */

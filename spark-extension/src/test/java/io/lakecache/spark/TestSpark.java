@@ -14,13 +14,17 @@ import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.CurrentUserContext;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
 
 /**
  * One Spark application for all the tests, on local tables. Lakecache learns on a filter's first run. With its
@@ -31,6 +35,10 @@ final class TestSpark {
     private static final String SWITCH = "spark.lakecache.predicateCache.enabled";
 
     static final Path HOME = Path.of("target", "lake-" + UUID.randomUUID()).toAbsolutePath();
+
+    /** A user and a table, for each read that a stand-in for an authorisation plugin refuses. */
+    static final Set<String> FORBIDDEN = ConcurrentHashMap.newKeySet();
+
     static final SparkSession SPARK = SparkSession.builder()
             .master("local[2,2]")
             .config("spark.driver.host", "127.0.0.1")
@@ -54,6 +62,16 @@ final class TestSpark {
             .config("spark.lakecache.blockCache.schemes", "viewfs")
             .config("spark.lakecache.directories", HOME.resolve("cache").toString())
             .config("spark.lakecache.predicateCache.minRuns", "1")
+            .config("spark.lakecache.stateLocation", "viewfs://test/data/state")
+            .config("spark.lakecache.warmUp.pollInterval", "200ms")
+            .config("spark.lakecache.adaptiveWarmUp.timeShare", "0")
+            .config("spark.sql.catalog.remote", "org.apache.iceberg.spark.SparkCatalog")
+            .config("spark.sql.catalog.remote.type", "hadoop")
+            .config("spark.sql.catalog.remote.warehouse", "viewfs://test/data/warehouse/iceberg")
+            .withExtensions(extensions -> {
+                extensions.injectCheckRule(session -> TestSpark::authorise);
+                return scala.runtime.BoxedUnit.UNIT;
+            })
             .getOrCreate();
 
     static {
@@ -61,6 +79,17 @@ final class TestSpark {
     }
 
     private TestSpark() {}
+
+    private static scala.runtime.BoxedUnit authorise(org.apache.spark.sql.catalyst.plans.logical.LogicalPlan plan) {
+        String user = CurrentUserContext.getCurrentUser();
+        if (plan.exists(node -> node instanceof LogicalRelation relation
+                && relation.catalogTable()
+                        .exists(table -> FORBIDDEN.contains(
+                                user + " " + table.identifier().table())))) {
+            throw new SecurityException(user + " may not read the table");
+        }
+        return scala.runtime.BoxedUnit.UNIT;
+    }
 
     static String newName(String format) {
         return (format.startsWith("iceberg") ? "lake.db." : "") + "t" + NAMES.incrementAndGet();

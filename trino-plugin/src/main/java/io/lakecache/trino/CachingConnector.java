@@ -1,11 +1,14 @@
 package io.lakecache.trino;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import io.lakecache.trino.scan.CachingPageSourceProvider;
 import io.lakecache.trino.scan.CachingSplitManager;
 import io.lakecache.trino.scan.ScanServices;
 import io.lakecache.trino.scan.StockConnector;
 import io.lakecache.trino.scan.UnwrappingPartitioningProvider;
+import io.lakecache.trino.warmup.StockFunctions;
+import io.lakecache.trino.warmup.TrinoWarmups;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorCapabilities;
@@ -36,6 +39,7 @@ final class CachingConnector implements Connector {
     private final Connector stock;
     private final StockConnector wrapped;
     private final ScanServices services;
+    private final TrinoWarmups warmups;
     private final List<PropertyMetadata<?>> switches;
     private final SystemTable statistics;
     private final Runnable onShutdown;
@@ -43,12 +47,14 @@ final class CachingConnector implements Connector {
     CachingConnector(
             StockConnector wrapped,
             ScanServices services,
+            TrinoWarmups warmups,
             List<PropertyMetadata<?>> switches,
             SystemTable statistics,
             Runnable onShutdown) {
         this.stock = wrapped.connector();
         this.wrapped = wrapped;
         this.services = services;
+        this.warmups = warmups;
         this.switches = switches;
         this.statistics = statistics;
         this.onShutdown = onShutdown;
@@ -56,7 +62,7 @@ final class CachingConnector implements Connector {
 
     @Override
     public ConnectorSplitManager getSplitManager() {
-        return new CachingSplitManager(wrapped, services);
+        return new CachingSplitManager(wrapped, services, warmups, warmups::splits);
     }
 
     @Override
@@ -79,6 +85,7 @@ final class CachingConnector implements Connector {
         return ImmutableSet.<SystemTable>builder()
                 .addAll(stock.getSystemTables())
                 .add(statistics)
+                .addAll(warmups.tables())
                 .build();
     }
 
@@ -91,6 +98,7 @@ final class CachingConnector implements Connector {
     @Override
     public void shutdown() {
         try {
+            warmups.close();
             stock.shutdown();
         } finally {
             onShutdown.run();
@@ -105,7 +113,7 @@ final class CachingConnector implements Connector {
 
     @Override
     public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction) {
-        return stock.getMetadata(session, transaction);
+        return StockFunctions.metadata(stock.getMetadata(session, transaction));
     }
 
     @Override
@@ -125,12 +133,13 @@ final class CachingConnector implements Connector {
 
     @Override
     public Optional<FunctionProvider> getFunctionProvider() {
-        return stock.getFunctionProvider();
+        return Optional.of(
+                StockFunctions.provider(stock.getFunctionProvider().orElse(new FunctionProvider() {}), warmups));
     }
 
     @Override
     public Set<Procedure> getProcedures() {
-        return stock.getProcedures();
+        return Sets.union(stock.getProcedures(), warmups.procedures());
     }
 
     @Override
@@ -140,7 +149,7 @@ final class CachingConnector implements Connector {
 
     @Override
     public Set<ConnectorTableFunction> getTableFunctions() {
-        return stock.getTableFunctions();
+        return Sets.union(stock.getTableFunctions(), warmups.functions());
     }
 
     @Override

@@ -13,12 +13,16 @@ import io.airlift.bootstrap.LifeCycleManager;
 import io.lakecache.NodeCache;
 import io.lakecache.trino.config.LakecacheConfig;
 import io.lakecache.trino.config.SessionSwitches;
+import io.lakecache.trino.config.WarmupConfig;
 import io.lakecache.trino.engine.EngineLoader;
 import io.lakecache.trino.files.CatalogFiles;
 import io.lakecache.trino.files.StorageRights;
 import io.lakecache.trino.scan.ScanServices;
 import io.lakecache.trino.scan.StockConnector;
 import io.lakecache.trino.scan.TableFormat;
+import io.lakecache.trino.scan.WarmupScans;
+import io.lakecache.trino.warmup.TrinoWarmups;
+import io.lakecache.warmup.WarmupSettings;
 import io.trino.filesystem.cache.CacheSplitAffinityProvider;
 import io.trino.filesystem.cache.SplitAffinityProvider;
 import io.trino.filesystem.cache.TrinoFileSystemCache;
@@ -37,6 +41,7 @@ final class CatalogBootstrap {
         Map<String, String> stockProperties = Map.copyOf(Maps.filterKeys(properties, key -> !ours.containsKey(key)));
         Injector injector = new Bootstrap("io.trino.bootstrap.catalog." + catalogName, binder -> {
                     configBinder(binder).bindConfig(LakecacheConfig.class);
+                    configBinder(binder).bindConfig(WarmupConfig.class);
                     binder.bind(Lease.class).in(Scopes.SINGLETON);
                 })
                 .doNotInitializeLogging()
@@ -46,11 +51,19 @@ final class CatalogBootstrap {
         LifeCycleManager lifeCycle = injector.getInstance(LifeCycleManager.class);
         try {
             LakecacheConfig config = injector.getInstance(LakecacheConfig.class);
+            WarmupConfig warmupConfig = injector.getInstance(WarmupConfig.class);
+            WarmupSettings warmupSettings = warmupConfig.toSettings();
             NodeCache cache = injector.getInstance(Lease.class).cache;
             CatalogFiles files =
                     new CatalogFiles(cache, StorageRights.of(stockProperties), config.isBlockCacheEnabled());
-            ScanServices services =
-                    new ScanServices(cache, config.toAdmission(), EngineLoader.load(context), context.getNodeManager());
+            ScanServices services = new ScanServices(
+                    cache,
+                    config.toAdmission(),
+                    EngineLoader.load(context),
+                    context.getNodeManager(),
+                    context.getCurrentNode(),
+                    new WarmupScans(),
+                    hasBlockCache(stockProperties));
             StockConnector stock = format.start(
                     catalogName,
                     stockProperties,
@@ -62,6 +75,7 @@ final class CatalogBootstrap {
             return new CachingConnector(
                     stock,
                     services,
+                    new TrinoWarmups(catalogName, warmupConfig, warmupSettings, stock, services),
                     SessionSwitches.properties(config),
                     new StatisticsTable(cache, context.getCurrentNode()),
                     lifeCycle::stop);
@@ -72,9 +86,13 @@ final class CatalogBootstrap {
     }
 
     /** A catalog that turns on Trino's own file system cache keeps it in place of our block cache. */
+    private static boolean hasBlockCache(Map<String, String> stockProperties) {
+        return !Boolean.parseBoolean(stockProperties.get("fs.cache.enabled"));
+    }
+
     private static Module fileCacheModule(Map<String, String> stockProperties, CatalogFiles files) {
         return binder -> {
-            if (!Boolean.parseBoolean(stockProperties.get("fs.cache.enabled"))) {
+            if (hasBlockCache(stockProperties)) {
                 binder.bind(TrinoFileSystemCache.class).toInstance(files);
                 newOptionalBinder(binder, SplitAffinityProvider.class)
                         .setBinding()

@@ -186,7 +186,14 @@ final class TestLake {
                     "lake",
                     "lakecache_iceberg",
                     catalogProperties(Map.of(
-                            "lakecache.directories", CACHE.toString(), "lakecache.predicate-cache.min-runs", "1")));
+                            "lakecache.directories",
+                            CACHE.toString(),
+                            "lakecache.predicate-cache.min-runs",
+                            "1",
+                            "lakecache.state-location",
+                            HOME.resolve("state").toString(),
+                            "lakecache.adaptive-warm-up.time-share",
+                            "0")));
             runner.execute("CREATE SCHEMA stock.test");
             return runner;
         } catch (Exception e) {

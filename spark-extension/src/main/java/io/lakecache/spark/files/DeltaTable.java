@@ -2,6 +2,7 @@ package io.lakecache.spark.files;
 
 import static java.util.stream.Collectors.joining;
 
+import io.lakecache.fetch.WantedColumn;
 import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.key.StorageScope;
@@ -33,6 +34,7 @@ import org.apache.spark.sql.delta.stats.PreparedDeltaFileIndex;
 import org.apache.spark.sql.delta.storage.dv.HadoopFileSystemDVStore;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.types.StructField;
@@ -42,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 /** A snapshot of a Delta table. Its log says which version of each file it holds. */
 record DeltaTable(DeltaParquetFileFormat format, Path root) implements FileTable {
     private static final String IS_DELETED = "__delta_internal_is_row_deleted";
+    private static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
     private static final String VECTOR = "row_index_filter_id_encoded";
     private static final String VECTOR_TYPE = "row_index_filter_type";
 
@@ -63,6 +66,40 @@ record DeltaTable(DeltaParquetFileFormat format, Path root) implements FileTable
             return Optional.empty();
         }
         return Optional.of(new DeltaTable(format, index.rootPaths().head()));
+    }
+
+    static Optional<DeltaTable> of(HadoopFsRelation relation) {
+        return relation.fileFormat() instanceof DeltaParquetFileFormat format
+                ? Optional.of(
+                        new DeltaTable(format, relation.location().rootPaths().head()))
+                : Optional.empty();
+    }
+
+    /** Empty for a column that the reader makes up. */
+    Optional<WantedColumn> storedColumn(String name) {
+        return Stream.of(format.referenceSchema().fields())
+                .filter(field -> field.name().equalsIgnoreCase(name))
+                .findFirst()
+                .map(field -> new WantedColumn(
+                        field.metadata().contains(PHYSICAL_NAME)
+                                ? field.metadata().getString(PHYSICAL_NAME)
+                                : name,
+                        null));
+    }
+
+    /** The file that holds a range's deletion vector, up to that vector's end. */
+    List<HadoopSlices.Piece> deletionVector(PartitionedFile file) {
+        if (!file.otherConstantMetadataColumnValues().contains(VECTOR)) {
+            return List.of();
+        }
+        DeletionVectorDescriptor vector =
+                DeletionVectorDescriptor.deserializeFromBase64(DeletionVectors.descriptor(file));
+        return vector.isOnDisk()
+                ? List.of(new HadoopSlices.Piece(
+                        vector.absolutePath(root),
+                        0,
+                        (long) vector.offset().<Integer>getOrElse(() -> 0) + vector.sizeInBytes()))
+                : List.of();
     }
 
     /** The conjunct that Delta adds once a table has deletion vectors. It is no part of a filter's key. */

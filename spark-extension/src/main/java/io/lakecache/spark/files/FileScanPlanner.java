@@ -88,11 +88,9 @@ public final class FileScanPlanner implements ScanPlanner {
         }
         List<@Nullable Fingerprint> columnIds = new ArrayList<>();
         Stream.of(schema.fields()).forEach(column -> columnIds.add(columnId(column)));
-        ScanSpec ownFilter = new ScanSpec(
-                spec.conjuncts().stream()
-                        .filter(conjunct -> !table.isDeleteFilter(conjunct))
-                        .toList(),
-                spec.layout());
+        ScanSpec ownFilter = spec.withConjuncts(spec.conjuncts().stream()
+                .filter(conjunct -> !table.isDeleteFilter(conjunct))
+                .toList());
         CachedFilter filter = CachedFilter.admit(scan, ownFilter, table(), Scala.list(scan.output()), columnIds)
                 .orElse(null);
         if (filter == null) {

@@ -40,7 +40,7 @@ interface FileTable {
 
     static Optional<FileTable> of(FileSourceScanExec scan, ScanSpec spec) {
         HadoopFsRelation relation = scan.relation();
-        if (Libraries.HAS_DELTA && relation.fileFormat().getClass().getName().contains(".delta.")) {
+        if (isDelta(relation)) {
             return DeltaTable.of(scan, spec);
         }
         Offsets offsets = Map.<Class<?>, Offsets>of(
@@ -52,6 +52,10 @@ interface FileTable {
         boolean listed =
                 relation.location() instanceof InMemoryFileIndex || relation.location() instanceof CatalogFileIndex;
         return offsets != null && listed ? Optional.of(new ListedTable(offsets)) : Optional.empty();
+    }
+
+    static boolean isDelta(HadoopFsRelation relation) {
+        return Libraries.HAS_DELTA && relation.fileFormat().getClass().getName().contains(".delta.");
     }
 
     Offsets offsets();

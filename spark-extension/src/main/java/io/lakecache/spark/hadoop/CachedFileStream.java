@@ -45,6 +45,10 @@ final class CachedFileStream extends FSInputStream
                 .map(file -> new FSDataInputStream(new CachedFileStream(file, onClose)));
     }
 
+    CachedFile file() {
+        return file;
+    }
+
     @Override
     public void seek(long position) throws IOException {
         stream.seek(position);

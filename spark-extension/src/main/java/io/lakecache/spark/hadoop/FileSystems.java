@@ -1,5 +1,6 @@
 package io.lakecache.spark.hadoop;
 
+import io.lakecache.fetch.Extent;
 import io.lakecache.key.FileVersion;
 import io.lakecache.key.StorageScope;
 import io.lakecache.spark.node.Libraries;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.EtagSource;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -54,6 +56,11 @@ public final class FileSystems {
                         Instant.ofEpochMilli(status.getModificationTime()),
                         Instant.now())
                 .map(version -> status.isEncrypted() && isHdfs(status.getPath()) ? version.asConfidential() : version);
+    }
+
+    public static Extent.Opened openForWarmup(FileSystem files, Path path) throws IOException {
+        FSDataInputStream in = files.open(path);
+        return new Extent.Opened(in.getWrappedStream() instanceof CachedFileStream cached ? cached.file() : null, in);
     }
 
     /** Whether a table lies in one of HDFS's encryption zones, whose client hands us decrypted bytes. */

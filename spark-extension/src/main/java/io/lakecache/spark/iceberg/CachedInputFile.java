@@ -37,11 +37,22 @@ record CachedInputFile(InputFile stock, StorageRights rights) implements InputFi
 
     @Override
     public SeekableInputStream newStream() {
+        return open().<SeekableInputStream>map(Stream::new).orElseGet(stock::newStream);
+    }
+
+    /** Throws if the file is missing or forbidden. */
+    Optional<CachedFile> openForWarmup() throws IOException {
+        Optional<CachedFile> file = open();
+        if (file.isEmpty()) {
+            checkAccess(stock);
+        }
+        return file;
+    }
+
+    private Optional<CachedFile> open() {
         return SparkNode.cacheForBlocks()
                 .flatMap(cache -> version(cache)
-                        .<SeekableInputStream>map(version ->
-                                new Stream(cache.blocks().open(location(), version, this::fetch, cache.counters()))))
-                .orElseGet(stock::newStream);
+                        .map(version -> cache.blocks().open(location(), version, this::fetch, cache.counters())));
     }
 
     @Override

@@ -51,14 +51,8 @@ public record IcebergScanPlanner(BatchScanExec scan) implements ScanPlanner {
 
     @Override
     public Optional<String> firstRange(Partition task) {
-        if (!(task instanceof DataSourceRDDPartition stock)
-                || stock.inputPartitions().isEmpty()) {
-            return Optional.empty();
-        }
-        Stream<? extends ScanTask> parts = stock.inputPartitions().head() instanceof IcebergReaders.Task ours
-                ? ours.ranges().stream().map(TaskRange::asStock)
-                : new StockPartition(stock.inputPartitions().head()).tasks().stream();
-        return parts.findFirst()
+        return parts(task)
+                .findFirst()
                 .filter(IcebergScanPlanner::readsDataFile)
                 .map(ScanTask::asFileScanTask)
                 .map(first -> first.file().location() + ":" + first.start());
@@ -128,6 +122,16 @@ public record IcebergScanPlanner(BatchScanExec scan) implements ScanPlanner {
                         tasks));
     }
 
+    /** What a task reads, be it stock or ours. */
+    static Stream<ScanTask> parts(Partition task) {
+        List<InputPartition> inputs =
+                task instanceof DataSourceRDDPartition stock ? Scala.list(stock.inputPartitions()) : List.of();
+        return inputs.stream()
+                .flatMap(input -> input instanceof IcebergReaders.Task ours
+                        ? ours.ranges().stream().map(TaskRange::asStock)
+                        : new StockPartition(input).tasks().stream());
+    }
+
     private boolean isCacheable(StockPartition first) {
         Schema projection = first.projection();
         return first.tasks().stream().allMatch(IcebergScanPlanner::readsDataFile)
@@ -137,7 +141,7 @@ public record IcebergScanPlanner(BatchScanExec scan) implements ScanPlanner {
     }
 
     /** Metadata tables are scanned by the same class. */
-    private static boolean readsDataFile(ScanTask task) {
+    static boolean readsDataFile(ScanTask task) {
         return task.isFileScanTask() && !task.isDataTask();
     }
 }

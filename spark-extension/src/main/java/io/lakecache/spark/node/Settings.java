@@ -7,11 +7,15 @@ import io.lakecache.config.Admission;
 import io.lakecache.config.Budget;
 import io.lakecache.config.InvalidSettingException;
 import io.lakecache.config.NodeSettings;
+import io.lakecache.sql.TablePattern;
+import io.lakecache.warmup.WarmupSettings;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -42,7 +46,16 @@ public final class Settings {
                             NodeSettings.DIRECTORIES,
                             NodeSettings.PAGE_SIZE,
                             Admission.MIN_RUNS,
-                            Admission.MAX_SELECTIVITY),
+                            Admission.MAX_SELECTIVITY,
+                            WarmupSettings.STATE_LOCATION,
+                            WarmupSettings.CLUSTER_NAME,
+                            WarmupSettings.ADMINISTRATORS,
+                            WarmupSettings.PRELOAD_TABLES,
+                            WarmupSettings.ALLOWED_TABLES,
+                            WarmupSettings.DENIED_TABLES,
+                            WarmupSettings.POLL_INTERVAL,
+                            WarmupSettings.ADAPTIVE_MAX_SIZE,
+                            WarmupSettings.ADAPTIVE_TIME_SHARE),
                     Stream.of(Budget.values()).map(Budget::key))
             .collect(Collectors.toUnmodifiableMap(
                     key -> key,
@@ -67,6 +80,7 @@ public final class Settings {
         Settings settings = of(conf);
         Stream.of(BLOCK_CACHE, PREDICATE_CACHE, ROW_CACHE).forEach(settings::isOn);
         settings.admission();
+        warmups(conf);
         Map<Budget, Long> budgets = new EnumMap<>(Budget.class);
         for (Budget budget : Budget.values()) {
             budgets.put(budget, settings.get(budget.key(), JavaUtils::byteStringAsBytes, budget.defaultBytes()));
@@ -83,6 +97,26 @@ public final class Settings {
     /** The Hadoop file systems to cache beside S3A. */
     public static List<String> schemes(SparkConf conf) {
         return of(conf).get(SCHEMES, text -> split(text.toLowerCase(Locale.ROOT)), List.of());
+    }
+
+    public static WarmupSettings warmups(SparkConf conf) {
+        Settings settings = of(conf);
+        WarmupSettings defaults = WarmupSettings.DEFAULT;
+        Function<String, List<TablePattern>> patterns = key -> settings.get(key, TablePattern::parseList, List.of());
+        return underSparksNames(() -> new WarmupSettings(
+                settings.get(WarmupSettings.STATE_LOCATION, text -> text, defaults.stateLocation()),
+                settings.get(WarmupSettings.CLUSTER_NAME, text -> text, defaults.clusterName()),
+                Set.copyOf(settings.get(WarmupSettings.ADMINISTRATORS, Settings::split, List.of())),
+                patterns.apply(WarmupSettings.PRELOAD_TABLES),
+                patterns.apply(WarmupSettings.ALLOWED_TABLES),
+                patterns.apply(WarmupSettings.DENIED_TABLES),
+                settings.get(
+                        WarmupSettings.POLL_INTERVAL,
+                        text -> Duration.ofMillis(JavaUtils.timeStringAsMs(text)),
+                        defaults.pollInterval()),
+                settings.get(
+                        WarmupSettings.ADAPTIVE_MAX_SIZE, JavaUtils::byteStringAsBytes, defaults.adaptiveMaxBytes()),
+                settings.get(WarmupSettings.ADAPTIVE_TIME_SHARE, Double::parseDouble, defaults.adaptiveTimeShare())));
     }
 
     public static boolean isBlockCacheEnabled(SQLConf session) {

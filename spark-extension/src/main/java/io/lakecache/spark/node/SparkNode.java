@@ -1,11 +1,15 @@
 package io.lakecache.spark.node;
 
 import io.lakecache.NodeCache;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.apache.spark.SparkContext;
 import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.util.ShutdownHookManager;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +20,7 @@ public final class SparkNode {
     /** The driver's executor id. */
     public static final String DRIVER = "driver";
 
+    private static final String EXECUTOR_PREFIX = "executor_";
     private static volatile @Nullable SparkNode current;
 
     static {
@@ -29,6 +34,8 @@ public final class SparkNode {
     private final SparkEnv env;
     private final NodeCache cache;
     private final Map<Class<?>, Object> state = new ConcurrentHashMap<>();
+    private final Set<Long> bypassingTasks = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable Runnable onStop;
     private volatile boolean stopped;
 
     private SparkNode(SparkEnv env) {
@@ -53,15 +60,18 @@ public final class SparkNode {
         return Optional.ofNullable(node).filter(running -> !running.stopped);
     }
 
-    /** Empty if the session that runs on this thread has switched the block cache off. */
+    /** Empty if the session or the task that runs on this thread has switched the block cache off. */
     public static Optional<NodeCache> cacheForBlocks() {
-        return find().filter(node -> Settings.isBlockCacheEnabled(SQLConf.get()))
+        TaskContext task = TaskContext.get();
+        return find().filter(node -> Settings.isBlockCacheEnabled(SQLConf.get())
+                        && (task == null || !node.bypassingTasks.contains(task.taskAttemptId())))
                 .map(SparkNode::cache);
     }
 
     public static synchronized void stop() {
         SparkNode node = current;
         if (node != null && !node.stopped) {
+            Optional.ofNullable(node.onStop).ifPresent(Runnable::run);
             node.stopped = true;
             node.cache.close();
         }
@@ -69,6 +79,29 @@ public final class SparkNode {
 
     public NodeCache cache() {
         return cache;
+    }
+
+    /** Sets what runs before the caches close. */
+    public void onStop(Runnable action) {
+        onStop = action;
+    }
+
+    /** Switches the block cache off for the rest of a task. */
+    public void bypassBlocks(TaskContext task) {
+        bypassingTasks.add(task.taskAttemptId());
+        task.addTaskCompletionListener(
+                (org.apache.spark.util.TaskCompletionListener) ended -> bypassingTasks.remove(ended.taskAttemptId()));
+    }
+
+    /** On the driver. Empty in local mode. */
+    public static List<org.apache.spark.storage.BlockManagerId> executors(SparkContext context) {
+        org.apache.spark.storage.BlockManager blocks = context.env().blockManager();
+        return Scala.list(blocks.master().getPeers(blocks.blockManagerId()));
+    }
+
+    /** Whether a preferred location names an executor rather than a host. */
+    public static boolean isExecutor(String location) {
+        return location.startsWith(EXECUTOR_PREFIX);
     }
 
     public boolean isDriver() {
@@ -81,7 +114,7 @@ public final class SparkNode {
     }
 
     public static String location(org.apache.spark.storage.BlockManagerId executor) {
-        return "executor_" + executor.host() + "_" + executor.executorId();
+        return EXECUTOR_PREFIX + executor.host() + "_" + executor.executorId();
     }
 
     /** The application's one instance of a class. */

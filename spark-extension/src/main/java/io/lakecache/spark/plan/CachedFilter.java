@@ -6,6 +6,7 @@ import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counters;
 import io.lakecache.placement.RangeSummary;
 import io.lakecache.placement.TaskPlanner;
+import io.lakecache.predicate.FilterHistory;
 import io.lakecache.scan.ScanFilter;
 import io.lakecache.scan.ScanRange;
 import io.lakecache.spark.node.Scala;
@@ -71,14 +72,21 @@ public record CachedFilter(ScanFilter filter, List<Expression> conjuncts, Map<St
 
         Admission admission = Settings.admission(session);
         String execution = context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
-        if (!SparkNode.get()
-                .cache()
-                .history()
-                .admit(table, filter, execution == null ? System.nanoTime() : Long.parseLong(execution), admission)) {
+        FilterHistory history = SparkNode.get().cache().history();
+        if (spec.warming() != null) {
+            history.promote(table, filter, admission);
+        } else if (!history.admit(
+                table, filter, execution == null ? System.nanoTime() : Long.parseLong(execution), admission)) {
             return Optional.empty();
         }
         return Optional.of(new CachedFilter(
-                new ScanFilter(filter, true, true, Settings.isRowCacheEnabled(session), admission.maxSelectivity()),
+                new ScanFilter(
+                        filter,
+                        true,
+                        true,
+                        Settings.isRowCacheEnabled(session),
+                        admission.maxSelectivity(),
+                        spec.warming()),
                 conjuncts,
                 settings));
     }

@@ -49,27 +49,40 @@ public final class LakecacheScanExec extends SparkPlan {
 
     @Override
     public RDD<InternalRow> doExecute() {
-        return run(scan::execute);
+        return run(scan::execute).rdd();
     }
 
     @Override
     public RDD<ColumnarBatch> doExecuteColumnar() {
-        return run(scan::executeColumnar);
+        return run(scan::executeColumnar).rdd();
+    }
+
+    /** {@code cached} is false if these are the stock scan's tasks. */
+    public record Tasks<T>(RDD<T> rdd, boolean cached) {}
+
+    /** For a warm-up, which runs them by itself. */
+    public Tasks<?> tasks() {
+        return supportsColumnar() ? run(scan::executeColumnar) : run(scan::execute);
     }
 
     // A planner's RDD gives what the stock scan's does.
     @SuppressWarnings("unchecked")
-    private <T> RDD<T> run(Supplier<RDD<T>> stock) {
+    private <T> Tasks<T> run(Supplier<RDD<T>> stock) {
+        if (!spec.allowed()) {
+            return new Tasks<>(new UncachedRDD<>(stock.get()), false);
+        }
         scan.waitForSubqueries();
         Optional<ScanPlanner> planner = planners.of(scan, spec);
         Optional<ScanPlanner.Planned> cached = planner.flatMap(this::plan);
         RDD<T> rdd = cached.isPresent() ? (RDD<T>) cached.get().rdd() : stock.get();
-        return planner.isEmpty() || sparkContext().isLocal()
-                ? rdd
-                : new PlacedRDD<>(
-                        rdd,
-                        planner.get(),
-                        cached.map(ScanPlanner.Planned::holders).orElse(List.of()));
+        return new Tasks<>(
+                planner.isEmpty() || sparkContext().isLocal()
+                        ? rdd
+                        : new PlacedRDD<>(
+                                rdd,
+                                planner.get(),
+                                cached.map(ScanPlanner.Planned::holders).orElse(List.of())),
+                cached.isPresent());
     }
 
     /** Whatever goes wrong here leaves the work to the stock scan, whose errors are the ones to report. */
@@ -121,7 +134,9 @@ public final class LakecacheScanExec extends SparkPlan {
 
     @Override
     public String argString(int maxFields) {
-        return spec.conjuncts().isEmpty() ? "block cache only" : cacheMetrics.describeLastRun();
+        return !spec.allowed()
+                ? "denied by a cache rule"
+                : spec.conjuncts().isEmpty() ? "block cache only" : cacheMetrics.describeLastRun();
     }
 
     @Override

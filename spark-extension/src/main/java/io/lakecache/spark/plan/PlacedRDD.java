@@ -11,7 +11,6 @@ import java.util.stream.Collectors;
 import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.storage.BlockManager;
 import org.apache.spark.storage.BlockManagerId;
 import scala.collection.immutable.Seq;
 
@@ -32,8 +31,7 @@ final class PlacedRDD<T> extends RDD<T> {
         this.holders = holders;
         // Spark would leave a core idle for three seconds rather than start a task away from its data.
         scan.context().conf().setIfMissing("spark.locality.wait", "0");
-        BlockManager blocks = scan.context().env().blockManager();
-        Scala.list(blocks.master().getPeers(blocks.blockManagerId())).stream()
+        SparkNode.executors(scan.context()).stream()
                 .collect(Collectors.groupingBy(BlockManagerId::host))
                 .forEach((host, executors) ->
                         executorsByHost.put(host, new Placement<>(executors, BlockManagerId::executorId)));

@@ -1,15 +1,29 @@
 package io.lakecache.spark.plan;
 
+import io.lakecache.fetch.Warming;
 import io.lakecache.placement.TaskPlanner;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the plan around a scan allows.
  *
  * @param conjuncts the engine drops every row on which one of these is not true
+ * @param allowed false if a rule keeps the table out of the caches
+ * @param warming null unless the scan is a warm-up
  */
-public record ScanSpec(List<Expression> conjuncts, TaskPlanner.Layout layout) {
+public record ScanSpec(
+        List<Expression> conjuncts,
+        TaskPlanner.Layout layout,
+        boolean allowed,
+        @Nullable Warming warming) {
+    public static final ScanSpec DENIED = new ScanSpec(List.of(), TaskPlanner.Layout.FIXED, false, null);
+
+    public ScanSpec withConjuncts(List<Expression> others) {
+        return new ScanSpec(others, layout, allowed, warming);
+    }
+
     /** Leaves the literals out of plans and logs. */
     @Override
     public String toString() {

@@ -19,11 +19,13 @@ import io.lakecache.spark.plan.ScanMetrics;
 import io.lakecache.spark.read.VectorFormat.Chunk;
 import java.io.IOException;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -98,7 +100,7 @@ public final class CachedScan implements Serializable {
         RangeRead<Values, Chunk> read = range != null && mayRead(cache, range, input)
                 ? cache.scans().open(range, filter, columns(), counters)
                 : new RangeRead.Stock<>(null);
-        Rows.Reader reader = reader(read, input);
+        Rows.Reader reader = filter.warming() == null ? reader(read, input) : warm(read, input);
         return new Rows.Reader() {
             private Iterator<InternalRow> unread = Collections.emptyIterator();
             private boolean closed;
@@ -139,6 +141,18 @@ public final class CachedScan implements Serializable {
         }
         Rows.Reader stock = input.readStock();
         return stock != null ? stock : new ScanReader(input.readAll(), schema, new DeleteMask(input), null, null);
+    }
+
+    /** Reads for as long as that adds to the caches, and gives no rows. */
+    private Rows.Reader warm(RangeRead<Values, Chunk> read, RangeInput input) {
+        try (Rows.Reader reader = read.isCollecting() ? reader(read, input) : Rows.EMPTY) {
+            while (read.isCollecting() && reader.next() != null) {
+                TaskContext.get().killTaskIfInterrupted();
+            }
+            return Rows.EMPTY;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** If not, the stock reader is left to report why. */

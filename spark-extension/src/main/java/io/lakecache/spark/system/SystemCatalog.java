@@ -1,16 +1,44 @@
 package io.lakecache.spark.system;
 
+import io.lakecache.spark.node.SparkNode;
+import io.lakecache.spark.warmup.Shapes;
+import io.lakecache.spark.warmup.SparkWarmups;
+import io.lakecache.sql.Row;
+import io.lakecache.sql.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.CurrentUserContext;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** The read-only catalog {@code lakecache}. */
 public final class SystemCatalog implements TableCatalog {
     private static final String NAME = "lakecache";
-    private static final Identifier STATISTICS = Identifier.of(new String[] {"system"}, StatisticsTable.NAME);
+    private static final String SCHEMA = "system";
+    private static final List<LocalTable> TABLES = Stream.concat(
+                    Stream.of(new LocalTable(
+                            "cache_statistics",
+                            new StructType()
+                                    .add("node", DataTypes.StringType)
+                                    .add("name", DataTypes.StringType)
+                                    .add("value", DataTypes.LongType),
+                            SystemCatalog::statistics)),
+                    Shape.TABLES.stream()
+                            .map(shape -> new LocalTable(
+                                    shape.tableName(),
+                                    Shapes.schema(shape),
+                                    () -> SparkWarmups.of(SparkSession.active().sparkContext())
+                                            .service()
+                                            .table(shape, CurrentUserContext.getCurrentUser()))))
+            .toList();
 
     public static final String SETTING = "spark.sql.catalog." + NAME;
 
@@ -24,17 +52,18 @@ public final class SystemCatalog implements TableCatalog {
 
     @Override
     public Identifier[] listTables(String[] namespace) {
-        return String.join(".", namespace).equalsIgnoreCase("system")
-                ? new Identifier[] {STATISTICS}
-                : new Identifier[0];
+        return TABLES.stream()
+                .filter(table -> String.join(".", namespace).equalsIgnoreCase(SCHEMA))
+                .map(table -> Identifier.of(new String[] {SCHEMA}, table.name()))
+                .toArray(Identifier[]::new);
     }
 
     @Override
     public Table loadTable(Identifier identifier) throws NoSuchTableException {
-        if (!identifier.toString().equalsIgnoreCase(STATISTICS.toString())) {
-            throw new NoSuchTableException(identifier);
-        }
-        return new StatisticsTable();
+        return TABLES.stream()
+                .filter(table -> identifier.toString().equalsIgnoreCase(SCHEMA + "." + table.name()))
+                .findFirst()
+                .orElseThrow(() -> new NoSuchTableException(identifier));
     }
 
     @Override
@@ -50,6 +79,15 @@ public final class SystemCatalog implements TableCatalog {
     @Override
     public void renameTable(Identifier from, Identifier to) {
         throw readOnly();
+    }
+
+    private static List<Row> statistics() {
+        List<Row> rows = new ArrayList<>();
+        SparkNode.get()
+                .state(NodeStatistics.class, NodeStatistics::new)
+                .current(SparkSession.active().sparkContext())
+                .forEach((node, values) -> values.forEach((name, value) -> rows.add(Row.of(node, name, value))));
+        return rows;
     }
 
     private static UnsupportedOperationException readOnly() {

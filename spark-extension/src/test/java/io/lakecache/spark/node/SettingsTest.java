@@ -30,6 +30,9 @@ class SettingsTest {
         "rowCache.maxMemory, 1t",
         "rowCache.enabled, maybe",
         "predicateCache.minRuns, 0",
+        "clusterName, ../up",
+        "preloadTables, a b",
+        "warmUp.pollInterval, often",
         "directories, /dev/null/cache"
     })
     void aBadSettingIsNamed(String key, String value) {

@@ -7,6 +7,7 @@ import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sql.Answer;
 import io.lakecache.testing.sql.SparkSqlSession;
 import io.lakecache.testing.sql.SqlSession;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -107,6 +108,65 @@ class SparkIT {
                         .as(table)
                         .isNotNull();
             }
+        }
+    }
+
+    @Test
+    void warmUpsReachBothExecutorsAndFollowCommits() throws Exception {
+        String rows = "SELECT id, string(id * 7919 %% 100003) s FROM range(%s, 1, 8)";
+        List<String> tables = List.of("lake.it.warm", "hive_warm");
+        stock.require("CREATE TABLE lake.it.warm USING iceberg TBLPROPERTIES ('read.split.target-size' = '4000000') AS "
+                + rows.formatted("0, 80000"));
+        stock.require("CREATE TABLE hive_warm STORED AS TEXTFILE AS " + rows.formatted("0, 80000"));
+        Map<String, String> settings = Map.of(
+                "spark.lakecache.stateLocation",
+                "s3a://lake/state",
+                "spark.lakecache.warmUp.pollInterval",
+                "1s",
+                "spark.lakecache.directories",
+                sandbox.layout().cache().resolve("warm").toString());
+        Map<String, String> cluster = new HashMap<>(settings);
+        cluster.putAll(Map.of(
+                "spark.master",
+                "local-cluster[2,1,1024]",
+                "spark.serializer",
+                "org.apache.spark.serializer.KryoSerializer",
+                "spark.scheduler.minRegisteredResourcesRatio",
+                "1",
+                "spark.cores.max",
+                "2"));
+        try (SqlSession lake = sandbox.spark().lakecache(cluster)) {
+            assertThat(lake.require(
+                                    "CACHE SELECT * FROM lake.it.warm WHERE s LIKE '%777%' PROPERTIES('verbose'='true')")
+                            .rows())
+                    .isNotEmpty();
+            lake.require("CACHE SELECT * FROM hive_warm");
+            for (String table : tables) {
+                assertThat(compare(lake, SCAN, table).storageBytes()).as(table).isZero();
+            }
+            assertThat(lake.require("CLEAR LAKECACHE").rows()).hasSize(3);
+            assertThat(compare(lake, SCAN, "hive_warm").storageBytes()).isPositive();
+            lake.require(
+                    "SUBMIT TASK nightly SCHEDULE START('2100-01-01') EVERY(INTERVAL 1 DAY) AS CACHE SELECT * FROM hive_warm");
+        }
+
+        try (SqlSession lake = sandbox.spark().lakecache(settings)) {
+            assertThat(lake.require("SELECT task_name FROM lakecache.system.tasks")
+                            .value())
+                    .isEqualTo("nightly");
+            for (int run = 0; run < 3; run++) {
+                compare(lake, FILTERED, "lake.it.warm");
+            }
+            long learnt = statistic(lake, "predicateCache.learnt");
+            stock.require("INSERT INTO lake.it.warm SELECT /*+ REPARTITION(1) */ * FROM ("
+                    + rows.formatted("80000, 90000") + ")");
+            TestSandbox.await(
+                    lake,
+                    "SELECT value > %s FROM lakecache.system.cache_statistics WHERE name = 'predicateCache.learnt'"
+                            .formatted(learnt));
+            long misses = statistic(lake, "predicateCache.misses");
+            compare(lake, FILTERED, "lake.it.warm");
+            assertThat(statistic(lake, "predicateCache.misses")).isEqualTo(misses);
         }
     }
 

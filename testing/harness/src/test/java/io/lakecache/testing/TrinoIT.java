@@ -3,6 +3,7 @@ package io.lakecache.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lakecache.testing.sandbox.Directories;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.SandboxException;
 import io.lakecache.testing.sql.Answer;
@@ -43,7 +44,7 @@ class TrinoIT {
 
     @Test
     void workersKeepTheirFilesThroughChangesRestartsAndDamage() throws Exception {
-        sandbox.start(TWO_WORKERS);
+        sandbox.restartEmpty(TWO_WORKERS);
         assertThat(compare(SCAN).storageBytes()).isPositive();
         assertThat(compare(SCAN).storageBytes()).isZero();
         compare(FILTERED);
@@ -76,6 +77,39 @@ class TrinoIT {
         compare(SCAN);
         assertThat(statistic("disk.faults")).isPositive();
         assertThat(compare(SCAN).storageBytes()).isZero();
+    }
+
+    @Test
+    void warmUpsReachBothWorkersAndTasksSurviveARestart() throws Exception {
+        Sandbox.Options stateOnS3 =
+                new Sandbox.Options(2, Map.of("lakecache.state-location", "s3://lake/state"), Map.of());
+        sandbox.start(stateOnS3);
+        try (SqlSession session = sandbox.trino()) {
+            assertThat(session.require(
+                                    "SELECT * FROM TABLE(lake.system.cache_select('SELECT * FROM it.lineitem PROPERTIES(verbose = true)'))")
+                            .rows())
+                    .hasSize(2);
+            assertThat(compare(SCAN).storageBytes()).isZero();
+            session.require("CALL lake.system.clear_cache('it.lineitem')");
+            assertThat(compare(SCAN).storageBytes()).isPositive();
+            session.require("CALL lake.system.submit_task('often', 'SELECT l_tax FROM it.lineitem', '5 seconds')");
+            session.require("CALL lake.system.set_preload_tables('it.*')");
+        }
+        sandbox.stop();
+        Directories.delete(sandbox.layout().cache());
+        sandbox.start(stateOnS3);
+        try (SqlSession session = sandbox.trino()) {
+            TestSandbox.await(session, "SELECT bool_and(state = 'LOADED') FROM lake.system.preload_status");
+            TestSandbox.await(
+                    session,
+                    "SELECT max(create_time) > (SELECT min(created) FROM system.runtime.queries) FROM lake.system.task_runs WHERE state = 'SUCCESS'");
+            session.require("CALL lake.system.drop_task('often')");
+            session.require("CALL lake.system.set_preload_tables('')");
+            long fetched = statistic("blockCache.fetchedBytes");
+            compare(SCAN);
+            assertThat(statistic("blockCache.fetchedBytes")).isEqualTo(fetched);
+            session.require("CALL lake.system.clear_cache()");
+        }
     }
 
     @Test

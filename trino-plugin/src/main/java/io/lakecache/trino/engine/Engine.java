@@ -22,5 +22,7 @@ public interface Engine {
     /** Compiles a filter over pages whose channels are {@code symbols}. */
     CompiledFilter compile(ConnectorSession session, String expression, List<String> symbols);
 
+    Caller caller(ConnectorSession session, String catalog);
+
     BlockEncodingSerde blockSerde();
 }

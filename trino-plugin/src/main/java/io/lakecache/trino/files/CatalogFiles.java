@@ -4,6 +4,8 @@ import io.lakecache.NodeCache;
 import io.lakecache.block.BlockCache;
 import io.lakecache.block.CachedFile;
 import io.lakecache.block.CachedStream;
+import io.lakecache.block.Source;
+import io.lakecache.fetch.Extent;
 import io.lakecache.key.FileVersion;
 import io.lakecache.metrics.Counters;
 import io.trino.filesystem.Location;
@@ -15,6 +17,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Puts a catalog's files through the node's block cache. Trino's cache keys leave out the bucket, so they are ignored. */
 public final class CatalogFiles implements TrinoFileSystemCache {
@@ -43,6 +46,21 @@ public final class CatalogFiles implements TrinoFileSystemCache {
                     });
         }
         return version;
+    }
+
+    /** For a warm-up, whose parallel requests each get an input of their own. */
+    public Extent.Opener opener(Supplier<TrinoInputFile> files, ReadContext context) {
+        return () -> {
+            TrinoInputFile file = files.get();
+            Source source = (position, buffer, offset, length) -> {
+                try (TrinoInput input = context.bypass(() -> files.get().newInput())) {
+                    input.readFully(position, buffer, offset, length);
+                }
+            };
+            return Extent.Opened.of(context.bypass(() -> version(file))
+                    .map(version ->
+                            cache.blocks().open(file.location().toString(), version, source, context.counters())));
+        };
     }
 
     @Override

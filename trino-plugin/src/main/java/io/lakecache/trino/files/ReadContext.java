@@ -3,6 +3,7 @@ package io.lakecache.trino.files;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counters;
 import io.trino.spi.security.ConnectorIdentity;
+import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,12 @@ public record ReadContext(boolean useBlockCache, ConnectorIdentity identity, Cou
 
     public <T extends @Nullable Object> T call(Supplier<T> action) {
         return ScopedValue.where(CURRENT, this).call(action::get);
+    }
+
+    /** Reads with the same rights, past the block cache. */
+    <T extends @Nullable Object> T bypass(ScopedValue.CallableOp<T, IOException> action) throws IOException {
+        return ScopedValue.where(CURRENT, new ReadContext(false, identity, counters))
+                .call(action);
     }
 
     /** Everything by which a file system may choose credentials. */

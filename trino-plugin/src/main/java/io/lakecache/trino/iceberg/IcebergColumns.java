@@ -5,8 +5,10 @@ import io.lakecache.trino.scan.StockConnector;
 import io.trino.plugin.iceberg.IcebergColumnHandle;
 import io.trino.plugin.iceberg.IcebergTableHandle;
 import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.Type;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
@@ -23,8 +25,30 @@ final class IcebergColumns implements StockConnector.TableColumns {
     }
 
     @Override
-    public String tableName() {
+    public String location() {
         return table.getTableLocation();
+    }
+
+    @Override
+    public String version() {
+        return table.getSnapshotId().toString();
+    }
+
+    @Override
+    public TupleDomain<ColumnHandle> predicate() {
+        return table.getEnforcedPredicate()
+                .intersect(table.getUnenforcedPredicate())
+                .transformKeys(ColumnHandle.class::cast);
+    }
+
+    @Override
+    public List<ColumnHandle> projection() {
+        return List.copyOf(table.getProjectedColumns());
+    }
+
+    @Override
+    public String baseName(ColumnHandle column) {
+        return ((IcebergColumnHandle) column).getBaseColumnIdentity().getName();
     }
 
     @Override

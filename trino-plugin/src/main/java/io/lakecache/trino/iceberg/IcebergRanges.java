@@ -1,8 +1,10 @@
 package io.lakecache.trino.iceberg;
 
+import io.lakecache.fetch.Extent;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.scan.ScanRange;
 import io.lakecache.trino.engine.Blocks;
+import io.lakecache.trino.files.ReadContext;
 import io.lakecache.trino.scan.DataRange;
 import io.lakecache.trino.scan.SplitRequest;
 import io.lakecache.trino.scan.StockConnector;
@@ -19,6 +21,7 @@ import io.trino.spi.block.Block;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,12 +47,8 @@ final class IcebergRanges implements StockConnector.RangeOpener {
         }
         IcebergTableHandle table = (IcebergTableHandle) request.table();
         ConnectorSession session = request.session();
-        TrinoFileSystem fileSystem = services.fileSystems().create(session.getIdentity(), (IcebergTableCredentials)
-                request.credentials().orElseThrow());
-        Location location = Location.of(split.path());
-        TrinoInputFile file = IcebergSessionProperties.isUseFileSizeFromMetadata(session)
-                ? fileSystem.newInputFile(location, split.fileSize())
-                : fileSystem.newInputFile(location);
+        TrinoFileSystem fileSystem = fileSystem(request);
+        TrinoInputFile file = inputFile(fileSystem, session, split.path(), split.fileSize());
         Fingerprint partition = partitionId(table, split);
         Fingerprint.Builder context = Fingerprint.of("trino iceberg")
                 .add(partition)
@@ -78,10 +77,31 @@ final class IcebergRanges implements StockConnector.RangeOpener {
     }
 
     @Override
+    public List<Extent> extents(SplitRequest request, ReadContext context) {
+        TrinoFileSystem fileSystem = fileSystem(request);
+        return IcebergExtents.of(
+                request,
+                (path, size) ->
+                        services.files().opener(() -> inputFile(fileSystem, request.session(), path, size), context));
+    }
+
+    @Override
     public long memoryBytes() {
         return deletesByPartition.values().stream()
                 .mapToLong(DeleteManager::getEstimatedSizeInBytes)
                 .sum();
+    }
+
+    private TrinoFileSystem fileSystem(SplitRequest request) {
+        return services.fileSystems().create(request.session().getIdentity(), (IcebergTableCredentials)
+                request.credentials().orElseThrow());
+    }
+
+    private static TrinoInputFile inputFile(
+            TrinoFileSystem fileSystem, ConnectorSession session, String path, long size) {
+        return IcebergSessionProperties.isUseFileSizeFromMetadata(session)
+                ? fileSystem.newInputFile(Location.of(path), size)
+                : fileSystem.newInputFile(Location.of(path));
     }
 
     /** The values of identity partitions come from the manifest, not from the file. */

@@ -1,5 +1,6 @@
 package io.lakecache.trino.scan;
 
+import io.lakecache.fetch.Warming;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counters;
 import io.lakecache.rows.ScanColumn;
@@ -29,7 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -81,15 +82,21 @@ public final class CachingPageSourceProvider implements ConnectorPageSourceProvi
             return request.open(stock);
         }
         ReadContext context = new ReadContext(
-                SessionSwitches.isBlockCacheEnabled(session),
+                SessionSwitches.isBlockCacheEnabled(session)
+                        && !(split instanceof CachingSplit rule && !rule.allowed()),
                 session.getIdentity(),
                 services.cache().counters().child());
         return new MeteredPageSource(context, context.call(() -> {
+            if (split instanceof CachingSplit ours && ours.warmup().isPresent()) {
+                return warm(request, ours.warmup().get(), ours.filter(), context);
+            }
             // A join whose other side is empty wants no row at all, and the stock reader knows that.
             if (split instanceof CachingSplit ours
                     && ours.filter().isPresent()
                     && !dynamicFilter.getCurrentPredicate().isNone()) {
-                return plan(request, ours.filter().get(), context.counters()).get();
+                return plan(request, ours.filter().get(), null, context.counters())
+                        .reader()
+                        .get();
             }
             return request.open(stock);
         }));
@@ -100,21 +107,35 @@ public final class CachingPageSourceProvider implements ConnectorPageSourceProvi
         return stock.getMemoryUsage() + ranges.memoryBytes();
     }
 
+    private ConnectorPageSource warm(
+            SplitRequest asked, SplitWarmup warmup, Optional<SplitFilter> filter, ReadContext context) {
+        SplitRequest request = warmup.adapt(asked);
+        return new WarmupPageSource(
+                services.cache().warmups().join(warmup.warming()).start(ranges.extents(request, context)),
+                warmup,
+                services.self(),
+                () -> filter.map(known -> plan(request, known, warmup.warming(), context.counters())));
+    }
+
+    private PlannedRead asStock(SplitRequest request) {
+        return new PlannedRead(new RangeRead.Stock<>(null), () -> request.open(stock));
+    }
+
     /** Whatever goes wrong here leaves the split to the stock reader, whose errors are the ones to report. */
-    private Supplier<ConnectorPageSource> plan(SplitRequest request, SplitFilter filter, Counters counters) {
+    private PlannedRead plan(SplitRequest request, SplitFilter filter, @Nullable Warming warming, Counters counters) {
         try {
             Optional<DataRange> range = ranges.open(request);
             if (range.isPresent()) {
-                return plan(request, filter, range.get(), counters);
+                return plan(request, filter, warming, range.get(), counters);
             }
         } catch (IOException | RuntimeException e) {
             LOG.debug("Split {} is read uncached", request.split(), e);
         }
-        return () -> request.open(stock);
+        return asStock(request);
     }
 
-    private Supplier<ConnectorPageSource> plan(
-            SplitRequest request, SplitFilter filter, DataRange range, Counters counters) {
+    private PlannedRead plan(
+            SplitRequest request, SplitFilter filter, @Nullable Warming warming, DataRange range, Counters counters) {
         List<ColumnHandle> columns = new ArrayList<>(request.columns());
         range.deleteColumns().stream()
                 .filter(column -> !request.columns().contains(column))
@@ -130,28 +151,35 @@ public final class CachingPageSourceProvider implements ConnectorPageSourceProvi
                 filter.stable(),
                 filter.mayLearn(),
                 SessionSwitches.isRowCacheEnabled(request.session()),
-                services.admission().maxSelectivity());
+                services.admission().maxSelectivity(),
+                warming);
         RangeLayout layout = new RangeLayout(range, columns, request.columns().size());
 
-        return switch (services.cache().scans().open(range.range(), scanFilter, scanColumns, counters)) {
-            case RangeRead.Stock<Block, Block> _ -> () -> request.open(stock);
-            case RangeRead.Skip<Block, Block> _ -> EmptyPageSource::new;
-            case Hit<Block, Block> hit -> () -> new HitPageSource(hit, layout);
-            case Learning<Block, Block> learning -> {
-                Optional<CompiledFilter> code =
-                        compiled.computeIfAbsent(filter.id(), _ -> compile(filter, request.session()));
-                if (code.isEmpty()) {
-                    learning.giveUp();
-                    yield () -> request.open(stock);
-                }
-                PageMatcher matcher = new PageMatcher(
-                        code.get(),
-                        request.session(),
-                        filter.columns().stream().mapToInt(columns::indexOf).toArray());
-                TupleDomain<ColumnHandle> implied = code.get().impliedDomain().transformKeys(filter.columns()::get);
-                yield () -> new LearningPageSource(learning, layout, matcher, implied);
-            }
-        };
+        RangeRead<Block, Block> read = services.cache().scans().open(range.range(), scanFilter, scanColumns, counters);
+        return new PlannedRead(
+                read,
+                switch (read) {
+                    case RangeRead.Stock<Block, Block> _ -> () -> request.open(stock);
+                    case RangeRead.Skip<Block, Block> _ -> EmptyPageSource::new;
+                    case Hit<Block, Block> hit -> () -> new HitPageSource(hit, layout);
+                    case Learning<Block, Block> learning -> {
+                        Optional<CompiledFilter> code =
+                                compiled.computeIfAbsent(filter.id(), _ -> compile(filter, request.session()));
+                        if (code.isEmpty()) {
+                            learning.giveUp();
+                            yield () -> request.open(stock);
+                        }
+                        PageMatcher matcher = new PageMatcher(
+                                code.get(),
+                                request.session(),
+                                filter.columns().stream()
+                                        .mapToInt(columns::indexOf)
+                                        .toArray());
+                        TupleDomain<ColumnHandle> implied =
+                                code.get().impliedDomain().transformKeys(filter.columns()::get);
+                        yield () -> new LearningPageSource(learning, layout, matcher, implied);
+                    }
+                });
     }
 
     private Optional<CompiledFilter> compile(SplitFilter filter, ConnectorSession session) {

@@ -12,13 +12,20 @@ import java.util.Optional;
  * A stock split, with the filter that the engine will apply to it.
  *
  * @param owner the node that caches it. Trino's own affinity picks either of two nodes, and both would have to learn.
+ * @param allowed false if a rule keeps its table out of the caches
  */
 public record CachingSplit(
         @JsonProperty("stock") ConnectorSplit stock,
         @JsonProperty("filter") Optional<SplitFilter> filter,
-        @JsonProperty("owner") Optional<HostAddress> owner)
+        @JsonProperty("owner") Optional<HostAddress> owner,
+        @JsonProperty("allowed") boolean allowed,
+        @JsonProperty("warmup") Optional<SplitWarmup> warmup)
         implements ConnectorSplit {
     private static final int INSTANCE_SIZE = SizeOf.instanceSize(CachingSplit.class);
+
+    static CachingSplit denied(ConnectorSplit stock) {
+        return new CachingSplit(stock, Optional.empty(), Optional.empty(), false, Optional.empty());
+    }
 
     static ConnectorSplit unwrap(ConnectorSplit split) {
         return split instanceof CachingSplit ours ? ours.stock() : split;

@@ -1,23 +1,42 @@
 package io.lakecache.trino.scan;
 
+import io.lakecache.fetch.NewestFirst;
+import io.lakecache.fetch.Warming;
+import io.lakecache.key.Fingerprint;
 import io.lakecache.placement.Placement;
 import io.lakecache.trino.config.SessionSwitches;
+import io.lakecache.trino.engine.EngineFilter;
+import io.lakecache.warmup.HotFilter;
 import io.trino.spi.Node;
+import io.trino.spi.StandardErrorCode;
+import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
+import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.function.table.ConnectorTableFunctionHandle;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes a scan's filter where it is final: when the engine asks for splits. The engine still applies it itself. */
-public record CachingSplitManager(StockConnector stock, ScanServices services) implements ConnectorSplitManager {
+public record CachingSplitManager(
+        StockConnector stock,
+        ScanServices services,
+        ScanPolicy policy,
+        Function<ConnectorTableFunctionHandle, Optional<ConnectorSplitSource>> ourFunctions)
+        implements ConnectorSplitManager {
     private static final Logger LOG = LoggerFactory.getLogger(CachingSplitManager.class);
 
     @Override
@@ -27,44 +46,140 @@ public record CachingSplitManager(StockConnector stock, ScanServices services) i
             ConnectorTableHandle table,
             Set<ColumnHandle> dynamicFilterColumns,
             Constraint constraint) {
-        Optional<StockConnector.TableColumns> columns = stock.table(table);
-        Optional<SplitFilter> filter = columns.flatMap(known -> filter(session, known, constraint));
-        ConnectorSplitSource splits = stock.connector()
+        Supplier<ConnectorSplitSource> splits = () -> stock.connector()
                 .getSplitManager()
                 .getSplits(transaction, session, table, dynamicFilterColumns, constraint);
-        if (filter.isEmpty() && (columns.isEmpty() || !SessionSwitches.isBlockCacheEnabled(session))) {
-            return splits;
+        SchemaTableName name = stock.name(table).orElse(null);
+        StockConnector.TableColumns columns = stock.table(table).orElse(null);
+        if (name != null && !policy.allows(name)) {
+            return new CachingSplitSource(splits.get(), CachingSplit::denied);
         }
-        return new CachingSplitSource(
-                splits, filter, new Placement<>(services.nodes().getWorkerNodes(), Node::getNodeIdentifier));
+        if (name == null || columns == null) {
+            return splits.get();
+        }
+        Optional<EngineFilter> filter = describe(session, columns, constraint);
+        WarmupScans.Scan warmup = services.warmups().find(session, name).orElse(null);
+        if (warmup != null) {
+            return warmup.replay().isPresent()
+                    ? replay(
+                            transaction,
+                            session,
+                            table,
+                            warmup.warming(),
+                            warmup.replay().get())
+                    : warm(session, splits, columns, warmup.warming(), filter);
+        }
+        Optional<SplitFilter> admitted = filter.map(known -> admit(session, name, columns, known));
+        return admitted.isEmpty() && !SessionSwitches.isBlockCacheEnabled(session)
+                ? splits.get()
+                : place(splits.get(), admitted, _ -> Optional.empty());
     }
 
     @Override
     public ConnectorSplitSource getSplits(
             ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableFunctionHandle function) {
-        return stock.connector().getSplitManager().getSplits(transaction, session, function);
+        return ourFunctions
+                .apply(function)
+                .orElseGet(() -> stock.connector().getSplitManager().getSplits(transaction, session, function));
     }
 
-    private Optional<SplitFilter> filter(
+    private Optional<EngineFilter> describe(
             ConnectorSession session, StockConnector.TableColumns columns, Constraint constraint) {
-        if (!SessionSwitches.isPredicateCacheEnabled(session)) {
-            return Optional.empty();
-        }
         try {
-            return services.engine()
-                    .describe(session, constraint, columns::id)
-                    .map(filter -> services.cache()
-                                    .history()
-                                    .admit(
-                                            columns.tableName(),
-                                            filter.id(),
-                                            session.getQueryId().hashCode(),
-                                            services.admission())
-                            ? SplitFilter.toLearn(filter)
-                            : SplitFilter.toLookUp(filter));
+            return SessionSwitches.isPredicateCacheEnabled(session)
+                    ? services.engine().describe(session, constraint, columns::id)
+                    : Optional.empty();
         } catch (RuntimeException | StackOverflowError e) {
             LOG.debug("The filter of query {} runs uncached", session.getQueryId(), e);
             return Optional.empty();
         }
+    }
+
+    private SplitFilter admit(
+            ConnectorSession session, SchemaTableName name, StockConnector.TableColumns columns, EngineFilter filter) {
+        if (filter.expression().length() <= HotFilter.MAX_CHARACTERS) {
+            Fingerprint scan = Fingerprint.of("scan")
+                    .add(filter.id())
+                    .add(columns.predicate().hashCode())
+                    .add(Set.copyOf(columns.projection()).hashCode())
+                    .build();
+            policy.noteFilter(
+                    session,
+                    name,
+                    columns,
+                    scan,
+                    () -> new WarmupScans.Replay(
+                            filter,
+                            columns.predicate(),
+                            Stream.concat(filter.columns().stream(), columns.projection().stream())
+                                    .distinct()
+                                    .toList()));
+        }
+        return services.cache()
+                        .history()
+                        .admit(
+                                columns.location(),
+                                filter.id(),
+                                session.getQueryId().hashCode(),
+                                services.admission())
+                ? SplitFilter.toLearn(filter)
+                : SplitFilter.toLookUp(filter);
+    }
+
+    private ConnectorSplitSource warm(
+            ConnectorSession session,
+            Supplier<ConnectorSplitSource> splits,
+            StockConnector.TableColumns columns,
+            Warming warming,
+            Optional<EngineFilter> filter) {
+        if (!services.hasBlockCache() || !SessionSwitches.isBlockCacheEnabled(session)) {
+            throw new TrinoException(
+                    StandardErrorCode.NOT_SUPPORTED,
+                    "Cannot warm a table while the block cache is off, or fs.cache.enabled is set");
+        }
+        filter.ifPresent(
+                known -> services.cache().history().promote(columns.location(), known.id(), services.admission()));
+        NewestFirst partitions = new NewestFirst();
+        return place(
+                new NewestFirstSplitSource(splits.get(), stock::age),
+                filter.map(SplitFilter::toLearn),
+                split -> Optional.of(new SplitWarmup(
+                        warming, partitions.partition(stock.age(split).location()), Optional.empty(), List.of())));
+    }
+
+    /** Prunes the table's current files as the hot filter's query did. */
+    private ConnectorSplitSource replay(
+            ConnectorTransactionHandle transaction,
+            ConnectorSession session,
+            ConnectorTableHandle table,
+            Warming warming,
+            WarmupScans.Replay replay) {
+        ConnectorTableHandle pruned = stock.connector()
+                .getMetadata(session, transaction)
+                .applyFilter(session, table, new Constraint(replay.predicate()))
+                .map(ConstraintApplicationResult::getHandle)
+                .orElse(table);
+        ConnectorSplitSource splits = stock.connector()
+                .getSplitManager()
+                .getSplits(transaction, session, pruned, Set.of(), Constraint.alwaysTrue());
+        return place(
+                new NewestFirstSplitSource(splits, stock::age),
+                Optional.of(SplitFilter.toLearn(replay.filter())),
+                _ -> Optional.of(new SplitWarmup(warming, "", Optional.of(pruned), replay.columns())));
+    }
+
+    private ConnectorSplitSource place(
+            ConnectorSplitSource splits,
+            Optional<SplitFilter> filter,
+            Function<ConnectorSplit, Optional<SplitWarmup>> warmup) {
+        Placement<Node> placement = new Placement<>(services.nodes().getWorkerNodes(), Node::getNodeIdentifier);
+        return new CachingSplitSource(
+                splits,
+                split -> new CachingSplit(
+                        split,
+                        filter,
+                        split.getAffinityKey().flatMap(placement::owner).map(Node::getHostAndPort),
+                        true,
+                        warmup.apply(split)));
     }
 }

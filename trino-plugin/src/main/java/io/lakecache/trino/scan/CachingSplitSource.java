@@ -1,7 +1,5 @@
 package io.lakecache.trino.scan;
 
-import io.lakecache.placement.Placement;
-import io.trino.spi.Node;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.DynamicFilterSnapshot;
@@ -9,19 +7,15 @@ import io.trino.spi.metrics.Metrics;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
-/** Gives each split the scan's filter, and an owner. */
-record CachingSplitSource(ConnectorSplitSource stock, Optional<SplitFilter> filter, Placement<Node> placement)
+/** Wraps each stock split. */
+record CachingSplitSource(ConnectorSplitSource stock, Function<ConnectorSplit, CachingSplit> wrap)
         implements ConnectorSplitSource {
     @Override
     public CompletableFuture<List<ConnectorSplit>> getNextBatch(int maxSize, DynamicFilterSnapshot dynamicFilter) {
         return stock.getNextBatch(maxSize, dynamicFilter)
-                .thenApply(splits -> splits.stream()
-                        .<ConnectorSplit>map(split -> new CachingSplit(
-                                split,
-                                filter,
-                                split.getAffinityKey().flatMap(placement::owner).map(Node::getHostAndPort)))
-                        .toList());
+                .thenApply(splits -> splits.stream().<ConnectorSplit>map(wrap).toList());
     }
 
     @Override

@@ -10,11 +10,15 @@ import io.airlift.configuration.testing.ConfigAssertions;
 import io.airlift.units.DataSize;
 import io.lakecache.config.Admission;
 import io.lakecache.config.Budget;
+import io.lakecache.sql.TablePattern;
+import io.lakecache.warmup.WarmupSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -47,6 +51,37 @@ class LakecacheConfigTest {
                     .isEqualTo(DataSize.valueOf(properties.get("lakecache." + budget.key()))
                             .toBytes());
         }
+    }
+
+    @Test
+    void everyWarmUpPropertyMapsToItsSetting() {
+        Map<String, String> properties = Map.ofEntries(
+                Map.entry("lakecache.state-location", "/state"),
+                Map.entry("lakecache.cluster-name", "BI"),
+                Map.entry("lakecache.administrators", "a, b"),
+                Map.entry("lakecache.preload-tables", "p.*"),
+                Map.entry("lakecache.allowed-tables", "a.*"),
+                Map.entry("lakecache.denied-tables", "d.*"),
+                Map.entry("lakecache.warm-up.poll-interval", "1m"),
+                Map.entry("lakecache.adaptive-warm-up.max-size", "1MB"),
+                Map.entry("lakecache.adaptive-warm-up.time-share", "0.5"),
+                Map.entry("lakecache.warm-up.jdbc-url", "jdbc:trino://127.0.0.1:1"),
+                Map.entry("lakecache.warm-up.user", "u"),
+                Map.entry("lakecache.warm-up.password", "p"));
+        WarmupConfig config = new ConfigurationFactory(properties).build(WarmupConfig.class);
+        ConfigAssertions.assertFullMapping(properties, config);
+        assertThat(config.toSettings())
+                .isEqualTo(new WarmupSettings(
+                        "/state",
+                        "bi",
+                        Set.of("a", "b"),
+                        TablePattern.parseList("p.*"),
+                        TablePattern.parseList("a.*"),
+                        TablePattern.parseList("d.*"),
+                        Duration.ofMinutes(1),
+                        1 << 20,
+                        0.5));
+        assertThat(new WarmupConfig().toSettings()).isEqualTo(WarmupSettings.DEFAULT);
     }
 
     @Test

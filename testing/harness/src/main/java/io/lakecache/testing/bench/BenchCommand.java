@@ -1,7 +1,5 @@
 package io.lakecache.testing.bench;
 
-import java.util.List;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakecache.testing.sandbox.Layout;
 import io.lakecache.testing.sandbox.Sandbox;
@@ -9,6 +7,7 @@ import io.lakecache.testing.sandbox.SandboxException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -30,7 +29,8 @@ public final class BenchCommand implements Callable<Integer> {
     enum Suite {
         SCANS,
         FILTERS,
-        FILES
+        FILES,
+        WARMUP
     }
 
     /** What it is measured on. */
@@ -39,13 +39,13 @@ public final class BenchCommand implements Callable<Integer> {
         SPARK
     }
 
-    @Parameters(paramLabel = "SUITE", description = "scans, filters (on Trino) or files (on Spark)")
+    @Parameters(paramLabel = "SUITE", description = "scans, warmup, filters (on Trino) or files (on Spark)")
     private Suite suite = Suite.SCANS;
 
     @Option(
             names = "--scale",
             paramLabel = "N",
-            description = "The TPC-H scale factor: by default 10 for scans and 0.01 for filters.")
+            description = "The TPC-H scale factor: by default 10, and 0.01 for filters.")
     private @Nullable Double scale;
 
     @Option(names = "--seed", paramLabel = "S", description = "Draws the filters' constants.")
@@ -64,36 +64,52 @@ public final class BenchCommand implements Callable<Integer> {
     private SparkTable.Format format = SparkTable.Format.ICEBERG;
 
     @Option(names = "--filters", paramLabel = "KIND", split = ",", description = "The selective filters of scans.")
-private List<ScanFilters.Kind> filters = ScanFilters.Kind.selective();
+    private List<ScanFilters.Kind> filters = ScanFilters.Kind.selective();
 
-@Option(names = "--cache-table", description = "On Spark, also measure CACHE TABLE.")
+    @Option(
+            names = "--workers",
+            paramLabel = "N",
+            description = "Trino's workers or Spark's executors, each a process of its own.")
+    private int workers;
+
+    @Option(names = "--cache-table", description = "On Spark, also measure CACHE TABLE.")
     private boolean cacheTable;
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        double factor = scale != null ? scale : suite == Suite.SCANS ? 10 : 0.01;
-        if (!(factor >= 0.01 && factor <= 1000) || rounds < 1 || rounds > MAX_ROUNDS) {
-            throw new SandboxException("--scale must be from 0.01 to 1000, and --rounds from 1 to " + MAX_ROUNDS);
-        }
-        if (engine == Engine.TRINO ? format != SparkTable.Format.ICEBERG : suite == Suite.FILTERS) {
+        double factor = scale != null ? scale : suite == Suite.FILTERS ? 0.01 : 10;
+        if (!(factor >= 0.01 && factor <= 1000) || rounds < 1 || rounds > MAX_ROUNDS || workers < 0 || workers > 8) {
             throw new SandboxException(
-                    "Formats other than iceberg are measured on Spark, and the suite filters on Trino");
+                    "--scale must be from 0.01 to 1000, --workers from 0 to 8, and --rounds from 1 to " + MAX_ROUNDS);
         }
-        List<ScanFilters.Kind> selective = ScanFilters.Kind.selective().stream().filter(filters::contains).toList();
-if (selective.isEmpty()) { throw new SandboxException("--filters must name a selective filter"); }
-Sandbox sandbox = new Sandbox(Layout.standard());
-        sandbox.restartEmpty(suite == Suite.FILTERS ? FiltersSuite.OPTIONS : Sandbox.Options.DEFAULT);
+        if ((format != SparkTable.Format.ICEBERG && (engine == Engine.TRINO || suite == Suite.WARMUP))
+                || (engine == Engine.SPARK && suite == Suite.FILTERS)) {
+            throw new SandboxException(
+                    "Formats other than iceberg are measured by scans on Spark, and the suite filters on Trino");
+        }
+        List<ScanFilters.Kind> selective =
+                ScanFilters.Kind.selective().stream().filter(filters::contains).toList();
+        if (selective.isEmpty()) {
+            throw new SandboxException("--filters must name a selective filter");
+        }
+        Sandbox sandbox = new Sandbox(Layout.standard());
+        sandbox.restartEmpty(
+                suite == Suite.FILTERS
+                        ? FiltersSuite.OPTIONS
+                        : TrinoContest.options(engine == Engine.TRINO ? workers : 0));
         if (suite == Suite.FILES) {
             publish(sandbox, "spark", FilesSuite.run(sandbox, seed), factor);
             return 0;
         }
         Lineitem table = new Lineitem("bench", factor);
         try (Contest contest = engine == Engine.SPARK
-                ? new SparkContest(sandbox, table, format, SparkContest.PeerData.LOCAL)
+                ? new SparkContest(sandbox, table, format, SparkContest.PeerData.LOCAL, workers)
                 : new TrinoContest(sandbox, table)) {
-            Report report = suite == Suite.SCANS
-                    ? new ScansSuite(contest, factor, seed, selective, rounds, cacheTable).run()
-                    : FiltersSuite.run(sandbox, contest, seed);
+            Report report = switch (suite) {
+                case SCANS -> new ScansSuite(contest, factor, seed, selective, rounds, cacheTable).run();
+                case WARMUP -> new WarmupSuite(sandbox, contest, table).run(factor, seed, rounds);
+                default -> FiltersSuite.run(sandbox, contest, seed);
+            };
             publish(sandbox, contest.name(), report, factor);
         }
         return 0;

@@ -38,6 +38,9 @@ interface Contest extends AutoCloseable {
     /** As a writer without Lakecache, appends 1% more rows and deletes a few from every file. */
     void change();
 
+    /** Empties Lakecache's caches. */
+    void clear();
+
     /** The value of one of Lakecache's statistics, summed over the nodes. */
     long statistic(String name);
 

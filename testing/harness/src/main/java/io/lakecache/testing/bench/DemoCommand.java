@@ -34,13 +34,13 @@ public final class DemoCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         Sandbox sandbox = new Sandbox(Layout.standard());
         System.err.println("Starting the S3 server and Trino ...");
-        sandbox.restartEmpty(Sandbox.Options.DEFAULT);
+        sandbox.restartEmpty(TrinoContest.options(0));
         try (Contest contest = new TrinoContest(sandbox, new Lineitem("demo", SCALE))) {
             show(contest);
         }
         System.err.println("Starting Spark with and without Lakecache ...");
         try (Contest contest = new SparkContest(
-                sandbox, new Lineitem("demo", SCALE), SparkTable.Format.ICEBERG, SparkContest.PeerData.S3)) {
+                sandbox, new Lineitem("demo", SCALE), SparkTable.Format.ICEBERG, SparkContest.PeerData.S3, 0)) {
             show(contest);
         }
         System.out.printf(

@@ -1,7 +1,5 @@
 package io.lakecache.testing.bench;
 
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.testing.bench.Contest.Side;
@@ -14,6 +12,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Selective scans. Each round draws new constants for each kind of filter and runs it four times on Lakecache: unseen,
@@ -25,8 +24,8 @@ final class ScansSuite {
     private final Referee referee;
     private final ScanFilters filters;
     private final List<Kind> selective;
-private final List<Kind> kinds;
-private final int rounds;
+    private final List<Kind> kinds;
+    private final int rounds;
     private final boolean withAlternative;
 
     /** The milliseconds of one round. {@code peerFirst} is the peer's run beside Lakecache's first. */
@@ -45,8 +44,8 @@ private final int rounds;
         this.referee = new Referee(contest);
         this.filters = new ScanFilters(seed, scale, contest.dialect());
         this.selective = selective;
-this.kinds = Stream.concat(selective.stream(), Stream.of(Kind.HALF)).toList();
-this.rounds = rounds;
+        this.kinds = Stream.concat(selective.stream(), Stream.of(Kind.HALF)).toList();
+        this.rounds = rounds;
         this.withAlternative = withAlternative;
     }
 
@@ -70,8 +69,7 @@ this.rounds = rounds;
         notes.add("Lakecache: %.0f ms a repeat (geometric mean), holding %s of rows for all %d filters drawn."
                 .formatted(
                         Statistics.geometricMean(
-                                selective,
-                                kind -> Statistics.median(requireNonNull(results.get(kind)), Round::fourth)),
+                                selective, kind -> Statistics.median(requireNonNull(results.get(kind)), Round::fourth)),
                         TextTable.bytes(contest.statistic("rowCache.memoryBytes")),
                         (rounds + 1) * selective.size() + 1));
         if (withAlternative) {

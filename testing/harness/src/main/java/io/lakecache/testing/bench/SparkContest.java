@@ -30,12 +30,17 @@ final class SparkContest implements Contest {
     private final SparkSqlSession lake;
     private boolean blocksOnly;
 
-    SparkContest(Sandbox sandbox, Lineitem source, SparkTable.Format format, PeerData peerData) throws IOException {
+    SparkContest(Sandbox sandbox, Lineitem source, SparkTable.Format format, PeerData peerData, int executors)
+            throws IOException {
         this.sandbox = sandbox;
         this.peerData = peerData;
         this.table = new SparkTable(sandbox, source, format);
         source.prepare(sandbox);
-        Map<String, String> settings = Map.of("spark.sql.catalogImplementation", "in-memory");
+        Map<String, String> settings = Map.of(
+                "spark.sql.catalogImplementation",
+                "in-memory",
+                "spark.sql.iceberg.aggregate-push-down.enabled",
+                "false");
         Map<String, String> local = new HashMap<>(settings);
         if (peerData == PeerData.LOCAL) {
             local.put("spark.sql.catalog.lake.io-impl", "io.lakecache.testing.spark.LocalObjectsFileIO");
@@ -47,7 +52,14 @@ final class SparkContest implements Contest {
         }
         peer = sandbox.spark().stock(local);
         table.prepare(peer);
-        lake = sandbox.spark().lakecache(settings);
+        Map<String, String> ours = new HashMap<>(settings);
+        // As on Trino, no adaptive warm-up runs beside a measurement.
+        ours.put("spark.lakecache.warmUp.pollInterval", "23h");
+        if (executors > 0) {
+            ours.putAll(
+                    Map.of("spark.master", "local-cluster[" + executors + ",1,3072]", "spark.executor.memory", "3g"));
+        }
+        lake = sandbox.spark().lakecache(ours);
         openViews();
     }
 
@@ -93,6 +105,11 @@ final class SparkContest implements Contest {
     public void change() {
         table.change(peer);
         openViews();
+    }
+
+    @Override
+    public void clear() {
+        lake.require("CLEAR LAKECACHE");
     }
 
     @Override

@@ -4,10 +4,14 @@ import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sql.Dialect;
 import io.lakecache.testing.sql.SqlSession;
 import java.util.List;
+import java.util.Map;
 
 /** {@code lakecache_iceberg} beside the stock connector with Trino's file system cache, in one server. */
 final class TrinoContest implements Contest {
     private static final int WARM_UP_QUERIES = 400;
+
+    /** Hot filters are counted as usual, but no adaptive warm-up runs beside a measurement. */
+    private static final Map<String, String> SETTINGS = Map.of("lakecache.warm-up.poll-interval", "23h");
 
     private final Sandbox sandbox;
     private final Lineitem table;
@@ -21,6 +25,10 @@ final class TrinoContest implements Contest {
         session = sandbox.trino();
         blocksOnly = sandbox.trino();
         blocksOnly.require("SET SESSION lake.predicate_cache_enabled = false");
+    }
+
+    static Sandbox.Options options(int workers) {
+        return new Sandbox.Options(workers, SETTINGS, Map.of());
     }
 
     @Override
@@ -66,6 +74,11 @@ final class TrinoContest implements Contest {
     @Override
     public void change() {
         table.change(session);
+    }
+
+    @Override
+    public void clear() {
+        session.require("CALL lake.system.clear_cache()");
     }
 
     @Override

@@ -29,6 +29,11 @@ public record Layout(Path root, Path home) {
         return home.resolve("cache");
     }
 
+    /** Tasks, preload lists and rules. */
+    public Path state() {
+        return home.resolve("state");
+    }
+
     /** The S3 server's files: a folder for each bucket. */
     public Path objects() {
         return home.resolve("s3");

@@ -69,10 +69,11 @@ public final class Sandbox {
         storage.stop();
     }
 
-    /** Starts afresh with every cache deleted. Tables stay. */
+    /** Starts afresh with every cache, task, preload list and rule deleted. Tables stay. */
     public void restartEmpty(Options options) throws IOException, InterruptedException {
         trino.stop();
         Directories.delete(layout.cache());
+        Directories.delete(layout.state());
         start(options);
     }
 

@@ -25,9 +25,14 @@ public final class SparkApplications {
 
     public SparkSqlSession lakecache(Map<String, String> settings) throws IOException {
         Map<String, String> all = new HashMap<>(Map.of(
-                "spark.jars", layout.sparkJar().toUri().toString(),
-                "spark.plugins", "io.lakecache.spark.LakecachePlugin",
-                "spark.lakecache.directories", layout.cache().resolve("spark").toString()));
+                "spark.jars",
+                layout.sparkJar().toUri().toString(),
+                "spark.plugins",
+                "io.lakecache.spark.LakecachePlugin",
+                "spark.lakecache.stateLocation",
+                layout.state().toString(),
+                "spark.lakecache.directories",
+                layout.cache().resolve("spark").toString()));
         all.putAll(settings);
         return submit("spark", all);
     }

@@ -90,8 +90,10 @@ final class TrinoCluster {
         }
         config.putAll(options.serverSettings());
         Directories.writeProperties(etc.resolve("config.properties"), config);
-        TrinoCatalogs.write(
-                etc.resolve("catalog"), layout.cache().resolve("trino-" + name), storage, options.lakeSettings());
+        Map<String, String> lake =
+                new HashMap<>(Map.of("lakecache.state-location", layout.state().toString()));
+        lake.putAll(options.lakeSettings());
+        TrinoCatalogs.write(etc.resolve("catalog"), layout.cache().resolve("trino-" + name), storage, lake);
         node.start(
                 layout.classpath("trino-server"),
                 List.of(

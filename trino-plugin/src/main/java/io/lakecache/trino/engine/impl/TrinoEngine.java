@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.airlift.slice.Slice;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.trino.engine.Caller;
 import io.lakecache.trino.engine.CompiledFilter;
 import io.lakecache.trino.engine.Engine;
 import io.lakecache.trino.engine.EngineFilter;
@@ -133,6 +134,12 @@ public final class TrinoEngine implements Engine {
                 .getTupleDomain()
                 .transformKeys(layout::get);
         return new Compiled(domain, evaluators);
+    }
+
+    @Override
+    public Caller caller(ConnectorSession connectorSession, String catalog) {
+        Session session = ((FullConnectorSession) connectorSession).getSession();
+        return new Caller(session.getCatalog(), session.getSchema(), session.getCatalogProperties(catalog));
     }
 
     @Override

@@ -1,0 +1,53 @@
+package io.lakecache.sql;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The columns of each result and system table. A row has a String, Long or Instant, or null, for each. */
+public enum Shape {
+    NOTHING(""),
+    WARMUP("READ_CACHE_SIZE WRITE_CACHE_SIZE AVG_WRITE_CACHE_TIME TOTAL_CACHE_USAGE"),
+    WARMUP_BY_NODE("IP READ_CACHE_SIZE AVG_READ_CACHE_TIME WRITE_CACHE_SIZE AVG_WRITE_CACHE_TIME TOTAL_CACHE_USAGE"),
+    SUBMITTED("TaskName Status"),
+    CLEARED("node freed_bytes:NUMBER"),
+    TASKS("TASK_NAME CREATE_TIME:TIME SCHEDULE CATALOG DATABASE DEFINITION EXPIRE_TIME:TIME PROPERTIES"),
+    TASK_RUNS("QUERY_ID TASK_NAME CREATE_TIME:TIME FINISH_TIME:TIME STATE CATALOG DATABASE DEFINITION EXPIRE_TIME:TIME "
+            + "ERROR_CODE:NUMBER ERROR_MESSAGE PROGRESS EXTRA_MESSAGE PROPERTIES"),
+    PRELOAD_STATUS(
+            "vcluster catalog schema table partition state total_bytes:NUMBER cached_bytes:NUMBER loaded_at:TIME message"),
+    PRELOAD_SUMMARY(
+            "vcluster preload_tables tables:NUMBER loaded_tables:NUMBER total_bytes:NUMBER cached_bytes:NUMBER cache_usage"),
+    CACHE_RULES("pattern action source");
+
+    /** Each is a table in the schema {@code system}, under its name in lower case. */
+    public static final List<Shape> TABLES = List.of(TASKS, TASK_RUNS, PRELOAD_STATUS, PRELOAD_SUMMARY, CACHE_RULES);
+
+    /** What a column holds. */
+    public enum Kind {
+        TEXT,
+        NUMBER,
+        TIME
+    }
+
+    /** A column. */
+    public record Column(String name, Kind kind) {}
+
+    private final String columns;
+
+    Shape(String columns) {
+        this.columns = columns;
+    }
+
+    public String tableName() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public List<Column> columns() {
+        return Stream.of(columns.split(" "))
+                .filter(column -> !column.isEmpty())
+                .map(column -> (column + ":TEXT").split(":"))
+                .map(parts -> new Column(parts[0], Kind.valueOf(parts[1])))
+                .toList();
+    }
+}

@@ -1,0 +1,78 @@
+package io.lakecache.spark.scans;
+
+import io.lakecache.spark.files.FileScanPlanner;
+import io.lakecache.spark.files.HadoopSlices;
+import io.lakecache.spark.iceberg.IcebergScanPlanner;
+import io.lakecache.spark.iceberg.IcebergSlices;
+import io.lakecache.spark.node.Libraries;
+import io.lakecache.spark.node.Scala;
+import io.lakecache.spark.plan.FileSlice;
+import io.lakecache.spark.plan.ScanPlanner;
+import io.lakecache.spark.plan.ScanSpec;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.spark.Partition;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+
+/** What each kind of stock scan offers us. */
+public final class Scans {
+    /** A table that is read by its path. */
+    private static final List<String> NAMELESS = List.of("", "", "");
+
+    private Scans() {}
+
+    public static Optional<ScanPlanner> planner(SparkPlan scan, ScanSpec spec) {
+        if (scan.getClass() == FileSourceScanExec.class) {
+            return FileScanPlanner.of((FileSourceScanExec) scan, spec);
+        }
+        return scan.getClass() == BatchScanExec.class && Libraries.HAS_ICEBERG
+                ? IcebergScanPlanner.of((BatchScanExec) scan)
+                : Optional.empty();
+    }
+
+    /** The full name by which rules know the scan's table. Empty unless it may read files. */
+    public static Optional<List<String>> table(SparkPlan scan) {
+        if (scan instanceof FileSourceScanExec files) {
+            return Optional.of(
+                    files.tableIdentifier().isDefined()
+                            ? name(files.tableIdentifier().get())
+                            : NAMELESS);
+        } else if (scan instanceof BatchScanExec batch) {
+            return batch.table().name().contains("/")
+                    ? Optional.of(NAMELESS)
+                    : Optional.of(List.of(batch.table().name().split("\\.", -1)));
+        }
+        return hiveTable(scan).map(table -> name(table.tableMeta().identifier()));
+    }
+
+    public static List<String> name(TableIdentifier table) {
+        return Scala.list(table.nameParts());
+    }
+
+    /** Finds the files of the scan's tasks. Empty if we cannot. */
+    public static Optional<Function<Partition, List<FileSlice>>> slices(SparkPlan scan) {
+        if (scan instanceof FileSourceScanExec files) {
+            return Optional.of(HadoopSlices.of(files)::slices);
+        } else if (scan instanceof BatchScanExec batch
+                && Libraries.HAS_ICEBERG
+                && IcebergScanPlanner.of(batch).isPresent()) {
+            return Optional.of(new IcebergSlices(batch)::slices);
+        }
+        return hiveTable(scan).isPresent() ? Optional.of(HadoopSlices.ofSplits(scan)::slices) : Optional.empty();
+    }
+
+    /** Found without naming Hive's scan class, which need not be installed. */
+    private static Optional<HiveTableRelation> hiveTable(SparkPlan scan) {
+        return IntStream.range(0, scan.productArity())
+                .mapToObj(scan::productElement)
+                .filter(HiveTableRelation.class::isInstance)
+                .map(HiveTableRelation.class::cast)
+                .findFirst();
+    }
+}

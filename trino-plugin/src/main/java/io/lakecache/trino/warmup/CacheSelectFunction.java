@@ -1,0 +1,104 @@
+package io.lakecache.trino.warmup;
+
+import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.airlift.slice.Slice;
+import io.lakecache.sql.Dialect;
+import io.lakecache.sql.Row;
+import io.lakecache.sql.Shape;
+import io.lakecache.sql.Statement.CacheSelect;
+import io.lakecache.sql.StatementParser;
+import io.lakecache.sql.WarmupOptions;
+import io.lakecache.trino.scan.ScanServices;
+import io.trino.spi.Node;
+import io.trino.spi.block.SqlMap;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.function.table.AbstractConnectorTableFunction;
+import io.trino.spi.function.table.Argument;
+import io.trino.spi.function.table.ReturnTypeSpecification;
+import io.trino.spi.function.table.ScalarArgument;
+import io.trino.spi.function.table.ScalarArgumentSpecification;
+import io.trino.spi.function.table.TableFunctionAnalysis;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** {@code TABLE(system.cache_select('SELECT ...'))}. */
+public final class CacheSelectFunction extends AbstractConnectorTableFunction {
+    private static final String QUERY = "QUERY";
+    private static final String PROPERTIES = "PROPERTIES";
+
+    CacheSelectFunction() {
+        super(
+                TrinoWarmups.SCHEMA,
+                "cache_select",
+                List.of(
+                        ScalarArgumentSpecification.builder()
+                                .name(QUERY)
+                                .type(VARCHAR)
+                                .build(),
+                        ScalarArgumentSpecification.builder()
+                                .name(PROPERTIES)
+                                .type(Procedures.PROPERTIES_TYPE)
+                                .defaultValue(null)
+                                .build()),
+                ReturnTypeSpecification.GenericTable.GENERIC_TABLE,
+                "Warms Lakecache for a SELECT of some columns of one table");
+    }
+
+    @Override
+    public TableFunctionAnalysis analyze(
+            ConnectorSession session,
+            ConnectorTransactionHandle transaction,
+            Map<String, Argument> arguments,
+            ConnectorAccessControl accessControl) {
+        Slice query = (Slice) ((ScalarArgument) requireNonNull(arguments.get(QUERY))).getValue();
+        SqlMap given = (SqlMap) ((ScalarArgument) requireNonNull(arguments.get(PROPERTIES))).getValue();
+        Map<Object, @Nullable Object> properties = new HashMap<>();
+        for (int entry = 0; given != null && entry < given.getSize(); entry++) {
+            int position = given.getRawOffset() + entry;
+            properties.put(
+                    VARCHAR.getObjectValue(given.getRawKeyBlock(), position),
+                    VARCHAR.getObjectValue(given.getRawValueBlock(), position));
+        }
+        return TrinoWarmups.userErrors(() -> {
+            Call call = new Call(
+                    Procedures.required("query", query == null ? null : query.toStringUtf8()),
+                    Procedures.options(properties).values());
+            return TableFunctionAnalysis.builder()
+                    .returnedType(Shapes.descriptor(call.shape()))
+                    .handle(call)
+                    .build();
+        });
+    }
+
+    /** Runs on the coordinator. */
+    public record Call(
+            @JsonProperty("query") String query,
+            @JsonProperty("properties") Map<String, String> properties) implements FunctionCall {
+        @Override
+        public Shape shape() {
+            return select().shape();
+        }
+
+        @Override
+        public Set<Node> nodes(ScanServices services) {
+            return Set.of(services.self());
+        }
+
+        @Override
+        public List<Row> run(TrinoWarmups catalog, ScanServices services, ConnectorSession session) {
+            return catalog.execute(session, this::select);
+        }
+
+        private CacheSelect select() {
+            return StatementParser.parseSelect(query, Dialect.TRINO).with(new WarmupOptions(properties));
+        }
+    }
+}

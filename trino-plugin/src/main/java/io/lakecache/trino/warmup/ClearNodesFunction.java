@@ -1,0 +1,100 @@
+package io.lakecache.trino.warmup;
+
+import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.airlift.slice.Slice;
+import io.lakecache.config.Clearing;
+import io.lakecache.sql.Dialect;
+import io.lakecache.sql.Row;
+import io.lakecache.sql.Shape;
+import io.lakecache.trino.scan.ScanServices;
+import io.trino.spi.Node;
+import io.trino.spi.StandardErrorCode;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.function.table.AbstractConnectorTableFunction;
+import io.trino.spi.function.table.Argument;
+import io.trino.spi.function.table.ReturnTypeSpecification;
+import io.trino.spi.function.table.ScalarArgument;
+import io.trino.spi.function.table.ScalarArgumentSpecification;
+import io.trino.spi.function.table.TableFunctionAnalysis;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** How {@code clear_cache} reaches every node. It takes a ticket that only that procedure hands out. */
+public final class ClearNodesFunction extends AbstractConnectorTableFunction {
+    private static final String NAME = "clear_nodes";
+    private static final String TICKET = "TICKET";
+
+    private final String catalog;
+    private final Map<String, Clearing> tickets = new ConcurrentHashMap<>();
+
+    ClearNodesFunction(String catalog) {
+        super(
+                TrinoWarmups.SCHEMA,
+                NAME,
+                List.of(ScalarArgumentSpecification.builder()
+                        .name(TICKET)
+                        .type(VARCHAR)
+                        .build()),
+                new ReturnTypeSpecification.DescribedTable(Shapes.descriptor(Shape.CLEARED)),
+                "Used by the procedure clear_cache");
+        this.catalog = catalog;
+    }
+
+    /** Hands {@code runner} the query that clears. */
+    <T> T during(Clearing clearing, Function<String, T> runner) {
+        String ticket = UUID.randomUUID().toString();
+        tickets.put(ticket, clearing);
+        try {
+            return runner.apply("SELECT * FROM TABLE(%s('%s'))"
+                    .formatted(Dialect.TRINO.quote(List.of(catalog, TrinoWarmups.SCHEMA, NAME)), ticket));
+        } finally {
+            tickets.remove(ticket);
+        }
+    }
+
+    @Override
+    public TableFunctionAnalysis analyze(
+            ConnectorSession session,
+            ConnectorTransactionHandle transaction,
+            Map<String, Argument> arguments,
+            ConnectorAccessControl accessControl) {
+        Clearing clearing = ((ScalarArgument) requireNonNull(arguments.get(TICKET))).getValue() instanceof Slice ticket
+                ? tickets.get(ticket.toStringUtf8())
+                : null;
+        if (clearing == null) {
+            throw new TrinoException(
+                    StandardErrorCode.INVALID_FUNCTION_ARGUMENT, "To clear the cache, CALL system.clear_cache()");
+        }
+        return TableFunctionAnalysis.builder().handle(new Call(clearing)).build();
+    }
+
+    /** Runs on every node. */
+    public record Call(@JsonProperty("clearing") Clearing clearing) implements FunctionCall {
+        @Override
+        public Shape shape() {
+            return Shape.CLEARED;
+        }
+
+        @Override
+        public Set<Node> nodes(ScanServices services) {
+            return services.nodes().getAllNodes();
+        }
+
+        @Override
+        public List<Row> run(TrinoWarmups catalog, ScanServices services, ConnectorSession session)
+                throws InterruptedException {
+            return List.of(
+                    Row.of(services.self().getNodeIdentifier(), services.cache().clear(clearing)));
+        }
+    }
+}

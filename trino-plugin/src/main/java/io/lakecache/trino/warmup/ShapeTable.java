@@ -1,0 +1,38 @@
+package io.lakecache.trino.warmup;
+
+import io.lakecache.sql.Shape;
+import io.lakecache.warmup.WarmupService;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ConnectorPageSource;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.FixedPageSource;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.SystemTable;
+import io.trino.spi.metrics.Distribution;
+import io.trino.spi.predicate.TupleDomain;
+import java.util.List;
+
+/** One of the coordinator's tables of tasks, runs, preloads and rules. */
+record ShapeTable(Shape shape, WarmupService service) implements SystemTable {
+    @Override
+    public Distribution getDistribution() {
+        return Distribution.SINGLE_COORDINATOR;
+    }
+
+    @Override
+    public ConnectorTableMetadata getTableMetadata() {
+        return new ConnectorTableMetadata(
+                new SchemaTableName(TrinoWarmups.SCHEMA, shape.tableName()),
+                shape.columns().stream()
+                        .map(column -> new ColumnMetadata(column.name(), Shapes.type(column)))
+                        .toList());
+    }
+
+    @Override
+    public ConnectorPageSource pageSource(
+            ConnectorTransactionHandle transaction, ConnectorSession session, TupleDomain<Integer> constraint) {
+        return new FixedPageSource(List.of(Shapes.page(shape, service.table(shape, session.getUser()), session)));
+    }
+}

@@ -1,0 +1,57 @@
+package io.lakecache.trino.warmup;
+
+import static java.util.Objects.requireNonNull;
+
+import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplit;
+import io.trino.spi.connector.ConnectorTableCredentials;
+import io.trino.spi.function.FunctionProvider;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
+import io.trino.spi.function.table.TableFunctionProcessorProvider;
+import io.trino.spi.function.table.TableFunctionProcessorProviderFactory;
+import io.trino.spi.function.table.TableFunctionSplitProcessor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Adds our table functions to a stock connector, which rejects the handles of any but its own. */
+public final class StockFunctions {
+    private StockFunctions() {}
+
+    public static ConnectorMetadata metadata(ConnectorMetadata stock) {
+        // Both methods that take a function's handle return an Optional.
+        return intercept(ConnectorMetadata.class, stock, _ -> Optional.empty());
+    }
+
+    public static FunctionProvider provider(FunctionProvider stock, TrinoWarmups catalog) {
+        TableFunctionProcessorProvider ours = new TableFunctionProcessorProvider() {
+            @Override
+            public TableFunctionSplitProcessor getSplitProcessor(
+                    ConnectorSession session,
+                    ConnectorTableFunctionHandle handle,
+                    Optional<ConnectorTableCredentials> credentials,
+                    ConnectorSplit split) {
+                return catalog.process((FunctionCall) handle, session);
+            }
+        };
+        TableFunctionProcessorProviderFactory factory = () -> ours;
+        return intercept(
+                FunctionProvider.class, stock, method -> method.getReturnType().isInstance(ours) ? ours : factory);
+    }
+
+    /** Answers the calls that carry one of our handles, and forwards all others. */
+    private static <T> T intercept(Class<T> type, T stock, Function<Method, Object> answer) {
+        return com.google.common.reflect.Reflection.newProxy(type, (_, method, arguments) -> {
+            if (arguments != null && arguments[arguments.length - 1] instanceof FunctionCall) {
+                return answer.apply(method);
+            }
+            try {
+                return method.invoke(stock, arguments);
+            } catch (InvocationTargetException e) {
+                throw requireNonNull(e.getCause());
+            }
+        });
+    }
+}

@@ -1,0 +1,160 @@
+package io.lakecache.trino.warmup;
+
+import io.lakecache.config.Clearing;
+import io.lakecache.fetch.Warming;
+import io.lakecache.fetch.WarmupReport;
+import io.lakecache.sql.Statement.CacheSelect;
+import io.lakecache.sql.TableReference;
+import io.lakecache.sql.WarmupOptions;
+import io.lakecache.trino.scan.SplitWarmup;
+import io.lakecache.trino.scan.WarmupScans;
+import io.lakecache.warmup.Owner;
+import io.lakecache.warmup.WarmupSession;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.SchemaTableName;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.IntConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Warms by running the SELECT under EXPLAIN ANALYZE, as its user. That takes exactly the SELECT's rights, shows in the web
+ * UI, and brings back the nodes' reports, which are connector metrics.
+ */
+record TrinoWarmupSession(TrinoWarmups catalog, Owner owner, ConnectorSession session) implements WarmupSession {
+    private static final Pattern LINE = Pattern.compile("^line (\\d+):");
+    private static final Duration MAX_QUEUED_FOR_CALLER = Duration.ofMinutes(1);
+    private static final Duration MAX_QUEUED_IN_BACKGROUND = Duration.ofHours(1);
+
+    @Override
+    public List<String> qualify(TableReference table) {
+        List<String> parts = table.parts().stream()
+                .map(part -> part.toLowerCase(Locale.ENGLISH))
+                .toList();
+        if (parts.size() > 3 || (parts.size() == 1 && owner.namespace().isEmpty())) {
+            throw table.position().error("Name the table as schema.table or catalog.schema.table, not as " + table);
+        }
+        // Within a catalog's own function or procedure, schema.table can only mean that catalog.
+        List<String> name = switch (parts.size()) {
+            case 1 -> List.of(owner.catalog(), owner.namespace().getFirst(), parts.getFirst());
+            case 2 -> List.of(catalog.name(), parts.getFirst(), parts.getLast());
+            default -> parts;
+        };
+        if (!name.getFirst().equals(catalog.name())) {
+            throw table.position()
+                    .error("%s is not in the catalog %s. Each Lakecache catalog warms its own tables"
+                            .formatted(String.join(".", name), catalog.name()));
+        }
+        return name;
+    }
+
+    @Override
+    public List<String> schemas(List<String> parent) {
+        return tables().schemas();
+    }
+
+    @Override
+    public List<String> tables(List<String> schema) {
+        return tables().tables(schema.getLast());
+    }
+
+    @Override
+    public Optional<String> version(List<String> table) {
+        return tables().version(name(table));
+    }
+
+    @Override
+    public Set<Integer> folders(List<String> table) {
+        return tables().folders(name(table));
+    }
+
+    @Override
+    public void validate(CacheSelect select) {
+        List<String> table = qualify(select.table());
+        explain("(TYPE VALIDATE)", select, UUID.randomUUID().toString(), _ -> {});
+        if (version(table).isEmpty()) {
+            throw select.table()
+                    .position()
+                    .error(select.table() + " is a view or a system table. Only a table can be warmed");
+        }
+    }
+
+    @Override
+    public WarmupReport warm(CacheSelect select, Warming warming, IntConsumer progress) {
+        return warm(select, warming, Optional.empty(), progress);
+    }
+
+    WarmupReport warm(CacheSelect select, Warming warming, Optional<WarmupScans.Replay> replay, IntConsumer progress) {
+        List<String> table = qualify(select.table());
+        if (version(table).isEmpty()) {
+            validate(select);
+        }
+        String plan = catalog.scans()
+                .during(
+                        new WarmupScans.Scan(name(table), warming, replay),
+                        () -> explain("ANALYZE VERBOSE", select, warming.id(), progress));
+        WarmupReport report = new WarmupReport();
+        Pattern.compile(Pattern.quote(SplitWarmup.metricPrefix(warming)) + "([\\w.-]+)' = LongCount\\{total=(-?\\d+)}")
+                .matcher(plan)
+                .results()
+                .forEach(metric -> report.add(metric.group(1), Long.parseLong(metric.group(2))));
+        return report;
+    }
+
+    @Override
+    public Map<String, Long> clear(Clearing clearing) {
+        return catalog
+                .clearNodes()
+                .during(clearing, sql -> run(sql, UUID.randomUUID().toString(), WarmupOptions.NONE, _ -> {}))
+                .stream()
+                .collect(Collectors.toMap(List::getFirst, row -> Long.valueOf(row.getLast())));
+    }
+
+    private String explain(String how, CacheSelect select, String token, IntConsumer progress) {
+        try {
+            return run("EXPLAIN " + how + "\n" + select.query(), token, select.options(), progress)
+                    .getFirst()
+                    .getFirst();
+        } catch (TrinoException e) {
+            // The line that we put in front is not the user's.
+            throw new TrinoException(
+                    e::getErrorCode,
+                    LINE.matcher(e.getRawMessage())
+                            .replaceFirst(line -> "line " + (Integer.parseInt(line.group(1)) - 1) + ":"),
+                    e);
+        }
+    }
+
+    private List<List<String>> run(String sql, String token, WarmupOptions options, IntConsumer progress) {
+        Owner inCatalog = new Owner(
+                owner.user(),
+                catalog.name(),
+                owner.catalog().equals(catalog.name()) ? owner.namespace() : List.of(),
+                owner.timeZone(),
+                owner.context());
+        return catalog.loopback()
+                .run(new Loopback.Query(
+                        sql,
+                        inCatalog,
+                        session.getIdentity().getExtraCredentials(),
+                        token,
+                        options,
+                        session instanceof BackgroundSession ? MAX_QUEUED_IN_BACKGROUND : MAX_QUEUED_FOR_CALLER,
+                        progress));
+    }
+
+    private StockTables tables() {
+        return new StockTables(catalog.stock(), session);
+    }
+
+    private static SchemaTableName name(List<String> table) {
+        return new SchemaTableName(table.get(1), table.get(2));
+    }
+}
