@@ -182,7 +182,8 @@ public final class CachedFile {
     /** Fetches adjacent pages in one request, and empties {@code run}. */
     private void fetch(List<Claim> run, Read read) throws IOException {
         long start = run.get(0).page().start();
-        byte[] fetched = fetch(start, (int) (run.get(run.size() - 1).page().end() - start));
+        byte[] fetched = new byte[(int) (run.get(run.size() - 1).page().end() - start)];
+fetch(start, fetched, fetched.length);
         for (Claim claim : run) {
             Page page = claim.page();
             int offset = (int) (page.start() - start);
@@ -199,19 +200,15 @@ public final class CachedFile {
             if (version.confidential()) {
                 release(claim);
             } else {
-                cache.disk.writeLater(page.key(), page.length(), null, () -> bytes, () -> release(claim));
+                cache.disk.writeLater(page.key(), page.length(), () -> bytes, () -> release(claim));
             }
         }
         run.clear();
     }
 
-    byte[] fetch(long position, int length) throws IOException {
-        byte[] fetched = new byte[length];
-        source.readFully(position, fetched, 0, length);
+    void fetch(long position, byte[] buffer, int length) throws IOException { source.readFully(position, buffer, 0, length);
         counters.increment(Counter.BLOCK_FETCHES);
-        counters.add(Counter.BLOCK_FETCHED_BYTES, length);
-        return fetched;
-    }
+        counters.add(Counter.BLOCK_FETCHED_BYTES, length); }
 
     private void await(Page page, CompletableFuture<ByteBuffer> bytes, Read read) throws IOException {
         try {

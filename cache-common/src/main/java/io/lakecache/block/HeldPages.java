@@ -36,10 +36,10 @@ public final class HeldPages {
         return cache.disk.hold(key(index), length(index), hold);
     }
 
-    /** Fetches adjacent pages in one request. */
-    public List<ByteBuffer> fetch(long first, int count) throws IOException {
-        ByteBuffer fetched = ByteBuffer.wrap(
-                file.fetch(first * cache.pageSize, (count - 1) * cache.pageSize + length(first + count - 1)));
+    /** Fetches adjacent pages in one request, into {@code buffer}. */
+public List<ByteBuffer> fetch(long first, int count, byte[] buffer) throws IOException {
+        file.fetch(first * cache.pageSize, buffer, (count - 1) * cache.pageSize + length(first + count - 1));
+ByteBuffer fetched = ByteBuffer.wrap(buffer);
         return IntStream.range(0, count)
                 .mapToObj(page -> fetched.slice(page * cache.pageSize, length(first + page)))
                 .toList();

@@ -16,7 +16,10 @@ import java.util.concurrent.ConcurrentMap;
 final class PageWarmer {
     private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
 
-    private final ConcurrentMap<Fingerprint, CompletableFuture<Void>> visited = new ConcurrentHashMap<>();
+    /** Each of a warm-up's threads reuses its buffer, which goes when the thread does. */
+private static final ThreadLocal<byte[]> BUFFER = ThreadLocal.withInitial(() -> new byte[0]);
+
+private final ConcurrentMap<Fingerprint, CompletableFuture<Void>> visited = new ConcurrentHashMap<>();
 
     /** Handles its own pages first, and only then waits for those that others are handling, so it cannot deadlock. */
     void warm(HeldPages pages, Span span, Tally tally) throws IOException {
@@ -65,7 +68,8 @@ final class PageWarmer {
         for (Span run :
                 Span.merge(missing.stream().map(index -> Span.of(index, 1)).toList(), 0)) {
             long index = run.start();
-            for (ByteBuffer bytes : pages.fetch(run.start(), (int) run.length())) {
+if (BUFFER.get().length < run.length() * pages.pageSize()) { BUFFER.set(new byte[(int) run.length() * pages.pageSize()]); }
+            for (ByteBuffer bytes : pages.fetch(run.start(), (int) run.length(), BUFFER.get())) {
                 long start = System.nanoTime();
                 if (pages.store(index, bytes)) {
                     tally.add(Measure.WRITTEN_BYTES, pages.length(index));

@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 /** Fetches what a reader of one range will ask for, in parallel and without decoding it. Closing it cancels the rest. */
 public final class RangeWarmup implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RangeWarmup.class);
-    private static final int REQUEST_BYTES = 8 << 20;
+    
 
     private final WarmupRun run;
     private final Tally tally = new Tally();
@@ -83,7 +83,7 @@ public final class RangeWarmup implements AutoCloseable {
                         Math.max(0, span.start()) / pageSize * pageSize,
                         Math.min(file.length(), (span.end() + pageSize - 1) / pageSize * pageSize)))
                 .toList();
-        long step = (long) Math.max(1, REQUEST_BYTES / pageSize) * pageSize;
+        long step = Math.max(1, run.requestBytes() / pageSize) * pageSize;
         List<Step> requests = new ArrayList<>();
         for (Span span : Span.merge(aligned, 0)) {
             for (long start = span.start(); start < span.end(); start += step) {

@@ -10,7 +10,9 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** One warm-up on one node: its threads, the pages that it has seen, and what is left of its budget. */
 public final class WarmupRun {
-    final Warming warming;
+    private static final int MAX_REQUEST_BYTES = 16 << 20;
+
+final Warming warming;
     final PageWarmer pages = new PageWarmer();
     final ThreadPoolExecutor threads;
     private final BlockCache blocks;
@@ -34,7 +36,10 @@ public final class WarmupRun {
         return learntBytes.getAndAdd(rangeBytes) < warming.maxLearnBytes();
     }
 
-    /** Adds the change since the last report, so that the reports add up to the usage at the end. */
+    /** As large as pays, while all the requests in flight stay within a sixteenth of the heap. */
+long requestBytes() { return Math.min(MAX_REQUEST_BYTES, Runtime.getRuntime().maxMemory() / 16 / warming.parallelism()); }
+
+/** Adds the change since the last report, so that the reports add up to the usage at the end. */
     synchronized void reportUsage(Tally tally) {
         long used = blocks.sharedDiskBytes();
         tally.add(Measure.USED_BYTES, used - reportedUsedBytes);

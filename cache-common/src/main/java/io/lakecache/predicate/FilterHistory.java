@@ -54,9 +54,7 @@ public final class FilterHistory {
     private void store(Fingerprint key, int count) {
         disk.writeLater(
                 key,
-                Integer.BYTES,
-                null,
-                () -> ByteBuffer.allocate(Integer.BYTES).putInt(0, count),
+                Integer.BYTES, () -> ByteBuffer.allocate(Integer.BYTES).putInt(0, count),
                 () -> {});
     }
 

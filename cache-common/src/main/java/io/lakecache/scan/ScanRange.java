@@ -36,6 +36,6 @@ public record ScanRange(FileVersion file, long start, long length, Fingerprint c
         Warming warming = filter.warming();
         return new Tiers(
                 !file.confidential() && filter.stable(),
-                warming != null && warming.hold().priority() > 0 ? warming.hold() : null);
+                warming == null ? null : warming.hold());
     }
 }

@@ -26,7 +26,12 @@ public final class DiskStore {
     /** Direct, so that the kernel reads into them without a further copy. There are as many as concurrent reads. */
     private static final Deque<ByteBuffer> SCRATCH = new ConcurrentLinkedDeque<>();
 
-    private final List<PageDirectory> directories = new ArrayList<>();
+    /** The same for writes, of entries up to the default size of a page. */
+private static final Deque<ByteBuffer> PAGE_BUFFERS = new ConcurrentLinkedDeque<>();
+
+private static final int PAGE_BUFFER_BYTES = Frames.storedLength(1 << 20);
+
+private final List<PageDirectory> directories = new ArrayList<>();
     private final WriteQueue queue;
     private final Counters counters;
 
@@ -114,14 +119,10 @@ public final class DiskStore {
      * @param done runs once the entry is stored or given up
      */
     public void writeLater(
-            Fingerprint key, long sizeBytes, @Nullable Hold hold, Supplier<ByteBuffer> payload, Runnable done) {
+            Fingerprint key, long sizeBytes, Supplier<ByteBuffer> payload, Runnable done) {
         boolean queued = queue.offer(sizeBytes, () -> {
             try {
-                ByteBuffer bytes = payload.get();
-                // An entry that cannot be held is still worth storing.
-                if (!write(key, bytes, hold) && hold != null) {
-                    write(key, bytes, null);
-                }
+                write(key, payload.get(), null);
             } catch (RuntimeException e) {
                 fault(e);
             } finally {
@@ -136,16 +137,14 @@ public final class DiskStore {
 
     /** Writes on the caller's thread. Returns false if the entry was not stored. */
     public boolean write(Fingerprint key, ByteBuffer payload, @Nullable Hold hold) {
-        try {
-            if (directory(key).write(PageDirectory.id(key), Frames.encode(key, payload), hold)) {
+        int length = Frames.storedLength(payload.remaining());
+ByteBuffer stored = length > PAGE_BUFFER_BYTES ? ByteBuffer.allocate(length) : Objects.requireNonNullElseGet(PAGE_BUFFERS.poll(), () -> ByteBuffer.allocateDirect(PAGE_BUFFER_BYTES));
+try { if (directory(key).write(PageDirectory.id(key), Frames.encode(key, payload, stored), hold)) {
                 return true;
             }
             counters.increment(Counter.DISK_DROPPED_WRITES);
         } catch (IOException | RuntimeException e) {
-            fault(e);
-        }
-        return false;
-    }
+            fault(e); } finally { if (stored.isDirect()) { PAGE_BUFFERS.push(stored.clear()); } } return false; }
 
     /** Holds an entry if it is stored, and is of the right length. */
     public Presence hold(Fingerprint key, int entryLength, Hold hold) {

@@ -27,9 +27,10 @@ final class Frames {
         return storedLength - (storedLength + FRAME_BYTES - 1) / FRAME_BYTES * TRAILER_BYTES;
     }
 
-    static ByteBuffer encode(Fingerprint key, ByteBuffer payload) {
+    /** {@code stored} must be clear, and have room. */
+static ByteBuffer encode(Fingerprint key, ByteBuffer payload, ByteBuffer stored) {
         int length = payload.remaining();
-        ByteBuffer stored = ByteBuffer.allocate(storedLength(length));
+        
         for (int start = 0; start < length; start += PAYLOAD_BYTES) {
             int frameStart = stored.position();
             stored.put(payload.slice(payload.position() + start, Math.min(PAYLOAD_BYTES, length - start)));

@@ -1,5 +1,9 @@
 package io.lakecache.store;
 
+import java.time.Duration;
+import java.io.File;
+import java.util.concurrent.ThreadLocalRandom;
+
 import static java.util.Objects.requireNonNull;
 
 import alluxio.client.file.cache.PageId;
@@ -39,7 +43,8 @@ final class PageDirectory {
     private static final int OWN_DIRECTORIES = SHARDS + 5;
     private static final double DIRECTORY_ENTRY_SHARE = 0.02;
     private static final double MIN_KNOWN_SHARE = 0.9;
-    private static final PageId INCOMING = new PageId("incoming", 0);
+    private static final String DRAFTS = "incoming";
+private static final Duration DRAFT_LIFE = Duration.ofMinutes(1);
 
     private final Path root;
     private final LocalPageStore pages;
@@ -142,39 +147,30 @@ final class PageDirectory {
         if (charge > capacityBytes) {
             return false;
         }
-        AtomicBoolean written = new AtomicBoolean();
-        locked(ledger -> {
-            Hold hold = wanted == null ? order.holdOf(id) : wanted.orStronger(order.holdOf(id));
-            if (wanted != null && !order.mayHold(id, charge, wanted)) {
-                return;
-            }
-            long used = makeRoom(used(ledger) - deleteFile(id), charge, hold);
-            if (used + charge > capacityBytes) {
-                record(ledger, used);
-                return;
-            }
-            record(ledger, used + charge);
-            Path incoming = pages.getPagePath(INCOMING, false);
-            try {
-                pages.put(INCOMING, stored, false);
-                if (Files.size(incoming) != length) {
-                    throw new IOException("Short write to " + incoming);
-                }
-                if (hold != null) {
-                    Files.setLastModifiedTime(incoming, hold.toFileTime());
-                }
-                Files.createDirectories(shard(id));
-                Files.move(incoming, path(id), StandardCopyOption.ATOMIC_MOVE);
-                adopt(id, charge, hold);
-                written.set(true);
-            } catch (IOException e) {
-                record(ledger, used);
-                Files.deleteIfExists(incoming);
-                throw e;
-            }
-        });
-        return written.get();
-    }
+// Written before the lock is taken, so that a warm-up's threads write side by side.
+PageId draft = new PageId(DRAFTS, ThreadLocalRandom.current().nextLong(Long.MAX_VALUE));
+Path file = pages.getPagePath(draft, false);
+AtomicBoolean written = new AtomicBoolean();
+try {
+ensureRoot();
+pages.put(draft, stored, false);
+if (Files.size(file) != length) { throw new IOException("Short write to " + file); }
+locked(ledger -> written.set(publish(ledger, id, file, charge, wanted)));
+} finally { if (!written.get()) { Files.deleteIfExists(file); } }
+return written.get(); }
+
+private boolean publish(Ledger ledger, long id, Path draft, int charge, @Nullable Hold wanted) throws IOException {
+if (wanted != null && !order.mayHold(id, charge, wanted)) { return false; }
+Hold hold = wanted == null ? order.holdOf(id) : wanted.orStronger(order.holdOf(id));
+long used = makeRoom(used(ledger) - deleteFile(id), charge, hold);
+boolean fits = used + charge <= capacityBytes;
+record(ledger, fits ? used + charge : used);
+if (fits) {
+if (hold != null) { Files.setLastModifiedTime(draft, hold.toFileTime()); }
+if (!shard(id).toFile().isDirectory()) { Files.createDirectories(shard(id)); }
+Files.move(draft, path(id), StandardCopyOption.ATOMIC_MOVE);
+adopt(id, charge, hold); }
+return fits; }
 
     void clear(IntPredicate folders) throws IOException {
         locked(ledger -> {
@@ -198,10 +194,16 @@ final class PageDirectory {
         ledgerBytes = bytes;
     }
 
-    private void locked(Ledger.Update update) throws IOException {
-        if (!Files.exists(root)) {
-            PrivateDirectory.prepare(root);
-        }
+    private void ensureRoot() throws IOException { if (!Files.exists(root)) { PrivateDirectory.prepare(root); } }
+
+/** Removes what killed writers have left. */
+private void deleteOldDrafts() throws IOException {
+long now = System.currentTimeMillis();
+File[] drafts = requireNonNull(pages.getPagePath(new PageId(DRAFTS, 0), false).getParent()).toFile().listFiles();
+for (File draft : drafts == null ? new File[0] : drafts) {
+if (Math.abs(now - draft.lastModified()) > DRAFT_LIFE.toMillis()) { Files.deleteIfExists(draft.toPath()); } } }
+
+private void locked(Ledger.Update update) throws IOException { ensureRoot();
         Ledger.update(root.resolve("ledger"), update);
     }
 
@@ -263,7 +265,7 @@ final class PageDirectory {
 
     private long recount() throws IOException {
         record Found(long id, long length, FileTime modified) {}
-        Files.deleteIfExists(pages.getPagePath(INCOMING, false));
+        deleteOldDrafts();
         List<Found> found = new ArrayList<>();
         for (int shard = 0; shard < SHARDS; shard++) {
             String[] names = shard(shard).toFile().list();

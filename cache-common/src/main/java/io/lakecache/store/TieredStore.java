@@ -46,11 +46,10 @@ public final class TieredStore<V> {
         return value;
     }
 
-    /** The encoder runs later, on another thread. */
+    /** The encoder runs later, on another thread, unless the entry is to be held. */
     public void put(Fingerprint key, V value, Tiers tiers, Supplier<ByteBuffer> encoder) {
         memory.put(key, value);
-        if (tiers.onDisk()) {
-            disk.writeLater(key, sizeBytes.applyAsLong(value), tiers.hold(), encoder, () -> {});
+        if (tiers.onDisk() && (tiers.hold() == null || !disk.write(key, encoder.get(), tiers.hold()))) { disk.writeLater(key, sizeBytes.applyAsLong(value), encoder, () -> {});
         }
     }
 

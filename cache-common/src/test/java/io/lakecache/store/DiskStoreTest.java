@@ -172,8 +172,8 @@ class DiskStoreTest {
         try (WriteQueue small = new WriteQueue(1, 10 * KB)) {
             DiskStore store = new DiskStore(List.of(directory), "test", 1 << 20, small, counters);
             small.drain();
-            store.writeLater(key(1), 8 * KB, null, () -> ByteBuffer.allocate(1), disk::acquireUninterruptibly);
-            store.writeLater(key(2), 8 * KB, null, () -> ByteBuffer.allocate(1), disk::release);
+            store.writeLater(key(1), 8 * KB, () -> ByteBuffer.allocate(1), disk::acquireUninterruptibly);
+            store.writeLater(key(2), 8 * KB, () -> ByteBuffer.allocate(1), disk::release);
             small.drain();
             assertThat(counters.get(Counter.DISK_DROPPED_WRITES)).isEqualTo(1);
             assertThat(store.contains(key(2))).isFalse();
@@ -187,7 +187,7 @@ class DiskStoreTest {
     }
 
     private void write(DiskStore store, int id, int length) throws InterruptedException {
-        store.writeLater(key(id), length, null, () -> ByteBuffer.wrap(content(id, length)), () -> {});
+        store.writeLater(key(id), length, () -> ByteBuffer.wrap(content(id, length)), () -> {});
         queue.drain();
     }
 

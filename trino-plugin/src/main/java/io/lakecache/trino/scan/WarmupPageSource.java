@@ -25,7 +25,8 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Warms one split and gives no rows. It fetches the columns in the background, then learns the filter, if there is one. */
+/** Warms one split: it fetches the columns in the background, then learns the filter, if there is one. The engine gets just
+ * the rows that are learnt. It discards them, but the JVM compiles its filter on them before the first real query. */
 final class WarmupPageSource implements ConnectorPageSource {
     private final RangeWarmup fetch;
     private final SplitWarmup warmup;
@@ -50,7 +51,7 @@ final class WarmupPageSource implements ConnectorPageSource {
         if (fetched.isDone() && !isFinished()) {
             try {
                 fetch.done().join();
-                step();
+return step();
             } catch (CompletionException | IOException e) {
                 Throwable cause = e instanceof CompletionException ? requireNonNull(e.getCause()) : e;
                 throw new TrinoException(
@@ -60,7 +61,7 @@ final class WarmupPageSource implements ConnectorPageSource {
         return null;
     }
 
-    private void step() throws IOException {
+    private @Nullable SourcePage step() throws IOException {
         ConnectorPageSource current = reader;
         if (current == null) {
             Optional<PlannedRead> next =
@@ -75,8 +76,10 @@ final class WarmupPageSource implements ConnectorPageSource {
             reader = null;
             current.close();
         } else {
-            current.getNextSourcePage();
-        }
+            SourcePage page = current.getNextSourcePage();
+// A replay reads other columns than its query's.
+return warmup.table().isPresent() ? null : page; }
+return null;
     }
 
     private void finish() {

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 public final class WarmupScans {
     private final Map<String, Scan> byToken = new ConcurrentHashMap<>();
 
-    /** The scan of {@code table} in a warm-up's query gives no rows. Any other, such as a row filter's, is ordinary. */
+    /** The scan of {@code table} in a warm-up's query gives few rows or none. Any other, such as a row filter's, is ordinary. */
     public record Scan(SchemaTableName table, Warming warming, Optional<Replay> replay) {}
 
     /** An earlier query's scan, to stand in for the warm-up query's own. */
