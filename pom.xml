@@ -19,6 +19,7 @@
 
   <modules>
     <module>cache-common</module>
+    <module>trino-plugin/parent</module>
     <module>trino-plugin</module>
     <module>spark-extension</module>
     <module>testing</module>
@@ -216,6 +217,58 @@
   </build>
 
   <profiles>
+    <!-- Downloads Trino's official distribution (820 MB), builds the plugin for it, and tests the two together. -->
+    <profile>
+      <id>trino-476</id>
+      <modules>
+        <module>trino-plugin/476</module>
+        <module>testing/delta-standalone</module>
+      </modules>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>distribution</id>
+                <inherited>false</inherited>
+                <phase>validate</phase>
+                <goals>
+                  <goal>get</goal>
+                </goals>
+                <configuration>
+                  <artifact>io.trino:trino-server:476:tar.gz</artifact>
+                  <transitive>false</transitive>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- The archive is full of hard links, which Maven would unpack as copies. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <inherited>false</inherited>
+            <executions>
+              <execution>
+                <id>distribution</id>
+                <inherited>false</inherited>
+                <phase>initialize</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${maven.multiModuleProjectDirectory}/build/unpack</executable>
+                  <arguments>
+                    <argument>${settings.localRepository}/io/trino/trino-server/476/trino-server-476.tar.gz</argument>
+                    <argument>${project.basedir}/trino-plugin/476/target/trino-server-476</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Static analysis of the main sources. -Dquick leaves it out. -->
     <profile>
       <id>analysis</id>

@@ -16,6 +16,7 @@
     <module>storage-server</module>
     <module>trino-server</module>
     <module>trino-iceberg</module>
+    <module>trino-hive</module>
     <module>trino-generators</module>
     <module>spark-runner</module>
     <module>harness</module>

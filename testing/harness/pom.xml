@@ -13,6 +13,7 @@
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
+    <excludedGroups>trino-476</excludedGroups>
   </properties>
 
   <dependencies>
@@ -54,4 +55,42 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>trino-476</id>
+      <properties>
+        <excludedGroups />
+      </properties>
+      <!-- Only to be built first. -->
+      <dependencies>
+        <dependency>
+          <groupId>io.lakecache</groupId>
+          <artifactId>trino-plugin-476</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.lakecache</groupId>
+          <artifactId>delta-standalone-writer</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -183,7 +183,7 @@ public final class CachedFile {
     private void fetch(List<Claim> run, Read read) throws IOException {
         long start = run.get(0).page().start();
         byte[] fetched = new byte[(int) (run.get(run.size() - 1).page().end() - start)];
-fetch(start, fetched, fetched.length);
+        fetch(start, fetched, fetched.length);
         for (Claim claim : run) {
             Page page = claim.page();
             int offset = (int) (page.start() - start);
@@ -206,9 +206,11 @@ fetch(start, fetched, fetched.length);
         run.clear();
     }
 
-    void fetch(long position, byte[] buffer, int length) throws IOException { source.readFully(position, buffer, 0, length);
+    void fetch(long position, byte[] buffer, int length) throws IOException {
+        source.readFully(position, buffer, 0, length);
         counters.increment(Counter.BLOCK_FETCHES);
-        counters.add(Counter.BLOCK_FETCHED_BYTES, length); }
+        counters.add(Counter.BLOCK_FETCHED_BYTES, length);
+    }
 
     private void await(Page page, CompletableFuture<ByteBuffer> bytes, Read read) throws IOException {
         try {

@@ -37,9 +37,9 @@ public final class HeldPages {
     }
 
     /** Fetches adjacent pages in one request, into {@code buffer}. */
-public List<ByteBuffer> fetch(long first, int count, byte[] buffer) throws IOException {
+    public List<ByteBuffer> fetch(long first, int count, byte[] buffer) throws IOException {
         file.fetch(first * cache.pageSize, buffer, (count - 1) * cache.pageSize + length(first + count - 1));
-ByteBuffer fetched = ByteBuffer.wrap(buffer);
+        ByteBuffer fetched = ByteBuffer.wrap(buffer);
         return IntStream.range(0, count)
                 .mapToObj(page -> fetched.slice(page * cache.pageSize, length(first + page)))
                 .toList();

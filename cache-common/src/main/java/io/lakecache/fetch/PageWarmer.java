@@ -17,9 +17,9 @@ final class PageWarmer {
     private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
 
     /** Each of a warm-up's threads reuses its buffer, which goes when the thread does. */
-private static final ThreadLocal<byte[]> BUFFER = ThreadLocal.withInitial(() -> new byte[0]);
+    private static final ThreadLocal<byte[]> BUFFER = ThreadLocal.withInitial(() -> new byte[0]);
 
-private final ConcurrentMap<Fingerprint, CompletableFuture<Void>> visited = new ConcurrentHashMap<>();
+    private final ConcurrentMap<Fingerprint, CompletableFuture<Void>> visited = new ConcurrentHashMap<>();
 
     /** Handles its own pages first, and only then waits for those that others are handling, so it cannot deadlock. */
     void warm(HeldPages pages, Span span, Tally tally) throws IOException {
@@ -68,7 +68,9 @@ private final ConcurrentMap<Fingerprint, CompletableFuture<Void>> visited = new 
         for (Span run :
                 Span.merge(missing.stream().map(index -> Span.of(index, 1)).toList(), 0)) {
             long index = run.start();
-if (BUFFER.get().length < run.length() * pages.pageSize()) { BUFFER.set(new byte[(int) run.length() * pages.pageSize()]); }
+            if (BUFFER.get().length < run.length() * pages.pageSize()) {
+                BUFFER.set(new byte[(int) run.length() * pages.pageSize()]);
+            }
             for (ByteBuffer bytes : pages.fetch(run.start(), (int) run.length(), BUFFER.get())) {
                 long start = System.nanoTime();
                 if (pages.store(index, bytes)) {

@@ -38,15 +38,16 @@ public record ParquetLayout(List<WantedColumn> columns, ReadPattern pattern) imp
                 .collect(Collectors.toSet());
         List<Span> spans = new ArrayList<>();
         for (RowGroup group : requireNonNull(footer.getRow_groups())) {
-List<ColumnChunk> chunks = requireNonNull(group.getColumns());
+            List<ColumnChunk> chunks = requireNonNull(group.getColumns());
             long size = chunks.stream()
                     .mapToLong(chunk -> metadata(chunk).getTotal_compressed_size())
                     .sum();
             long start = start(metadata(chunks.get(0)));
             if (range.contains(pattern.byMidpoint() ? start + size / 2 : start)) {
                 chunks.stream()
-                        .filter(chunk -> names.contains(
-                                requireNonNull(metadata(chunk).getPath_in_schema()).get(0)))
+                        .filter(chunk ->
+                                names.contains(requireNonNull(metadata(chunk).getPath_in_schema())
+                                        .get(0)))
                         .forEach(chunk -> addSpans(chunk, spans));
             }
         }
@@ -59,8 +60,8 @@ List<ColumnChunk> chunks = requireNonNull(group.getColumns());
         long descendants = 0;
         for (SchemaElement element : schema.subList(1, schema.size())) {
             if (descendants == 0) {
-                columns.add(
-                        new WantedColumn(requireNonNull(element.getName()), element.isSetField_id() ? element.getField_id() : null));
+                columns.add(new WantedColumn(
+                        requireNonNull(element.getName()), element.isSetField_id() ? element.getField_id() : null));
             } else {
                 descendants--;
             }
@@ -85,9 +86,11 @@ List<ColumnChunk> chunks = requireNonNull(group.getColumns());
         }
     }
 
-    private static ColumnMetaData metadata(ColumnChunk chunk) { return requireNonNull(chunk.getMeta_data(), "The column is encrypted"); }
+    private static ColumnMetaData metadata(ColumnChunk chunk) {
+        return requireNonNull(chunk.getMeta_data(), "The column is encrypted");
+    }
 
-private static long start(ColumnMetaData column) {
+    private static long start(ColumnMetaData column) {
         long dictionary = column.getDictionary_page_offset();
         return dictionary > 0 ? Math.min(dictionary, column.getData_page_offset()) : column.getData_page_offset();
     }

@@ -22,7 +22,6 @@ import org.slf4j.LoggerFactory;
 /** Fetches what a reader of one range will ask for, in parallel and without decoding it. Closing it cancels the rest. */
 public final class RangeWarmup implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RangeWarmup.class);
-    
 
     private final WarmupRun run;
     private final Tally tally = new Tally();

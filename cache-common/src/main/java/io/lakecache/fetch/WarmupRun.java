@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class WarmupRun {
     private static final int MAX_REQUEST_BYTES = 16 << 20;
 
-final Warming warming;
+    final Warming warming;
     final PageWarmer pages = new PageWarmer();
     final ThreadPoolExecutor threads;
     private final BlockCache blocks;
@@ -37,9 +37,11 @@ final Warming warming;
     }
 
     /** As large as pays, while all the requests in flight stay within a sixteenth of the heap. */
-long requestBytes() { return Math.min(MAX_REQUEST_BYTES, Runtime.getRuntime().maxMemory() / 16 / warming.parallelism()); }
+    long requestBytes() {
+        return Math.min(MAX_REQUEST_BYTES, Runtime.getRuntime().maxMemory() / 16 / warming.parallelism());
+    }
 
-/** Adds the change since the last report, so that the reports add up to the usage at the end. */
+    /** Adds the change since the last report, so that the reports add up to the usage at the end. */
     synchronized void reportUsage(Tally tally) {
         long used = blocks.sharedDiskBytes();
         tally.add(Measure.USED_BYTES, used - reportedUsedBytes);

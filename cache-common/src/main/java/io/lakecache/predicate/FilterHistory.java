@@ -53,9 +53,7 @@ public final class FilterHistory {
 
     private void store(Fingerprint key, int count) {
         disk.writeLater(
-                key,
-                Integer.BYTES, () -> ByteBuffer.allocate(Integer.BYTES).putInt(0, count),
-                () -> {});
+                key, Integer.BYTES, () -> ByteBuffer.allocate(Integer.BYTES).putInt(0, count), () -> {});
     }
 
     private static Fingerprint key(String table, Fingerprint filter) {

@@ -34,8 +34,6 @@ public record ScanRange(FileVersion file, long start, long length, Fingerprint c
 
     Tiers tiers(ScanFilter filter) {
         Warming warming = filter.warming();
-        return new Tiers(
-                !file.confidential() && filter.stable(),
-                warming == null ? null : warming.hold());
+        return new Tiers(!file.confidential() && filter.stable(), warming == null ? null : warming.hold());
     }
 }

@@ -51,7 +51,7 @@ final class Durations {
     }
 
     @SuppressWarnings("JavaPeriodGetDays")
-private static Duration parseIso(String text) {
+    private static Duration parseIso(String text) {
         String[] parts = text.split("T", 2);
         Period dates = parts[0].equals("P") ? Period.ZERO : Period.parse(parts[0]);
         return ChronoUnit.MONTHS

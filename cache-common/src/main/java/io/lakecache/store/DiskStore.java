@@ -27,11 +27,11 @@ public final class DiskStore {
     private static final Deque<ByteBuffer> SCRATCH = new ConcurrentLinkedDeque<>();
 
     /** The same for writes, of entries up to the default size of a page. */
-private static final Deque<ByteBuffer> PAGE_BUFFERS = new ConcurrentLinkedDeque<>();
+    private static final Deque<ByteBuffer> PAGE_BUFFERS = new ConcurrentLinkedDeque<>();
 
-private static final int PAGE_BUFFER_BYTES = Frames.storedLength(1 << 20);
+    private static final int PAGE_BUFFER_BYTES = Frames.storedLength(1 << 20);
 
-private final List<PageDirectory> directories = new ArrayList<>();
+    private final List<PageDirectory> directories = new ArrayList<>();
     private final WriteQueue queue;
     private final Counters counters;
 
@@ -118,8 +118,7 @@ private final List<PageDirectory> directories = new ArrayList<>();
      * @param payload called on the writer's thread
      * @param done runs once the entry is stored or given up
      */
-    public void writeLater(
-            Fingerprint key, long sizeBytes, Supplier<ByteBuffer> payload, Runnable done) {
+    public void writeLater(Fingerprint key, long sizeBytes, Supplier<ByteBuffer> payload, Runnable done) {
         boolean queued = queue.offer(sizeBytes, () -> {
             try {
                 write(key, payload.get(), null);
@@ -138,13 +137,24 @@ private final List<PageDirectory> directories = new ArrayList<>();
     /** Writes on the caller's thread. Returns false if the entry was not stored. */
     public boolean write(Fingerprint key, ByteBuffer payload, @Nullable Hold hold) {
         int length = Frames.storedLength(payload.remaining());
-ByteBuffer stored = length > PAGE_BUFFER_BYTES ? ByteBuffer.allocate(length) : Objects.requireNonNullElseGet(PAGE_BUFFERS.poll(), () -> ByteBuffer.allocateDirect(PAGE_BUFFER_BYTES));
-try { if (directory(key).write(PageDirectory.id(key), Frames.encode(key, payload, stored), hold)) {
+        ByteBuffer stored = length > PAGE_BUFFER_BYTES
+                ? ByteBuffer.allocate(length)
+                : Objects.requireNonNullElseGet(
+                        PAGE_BUFFERS.poll(), () -> ByteBuffer.allocateDirect(PAGE_BUFFER_BYTES));
+        try {
+            if (directory(key).write(PageDirectory.id(key), Frames.encode(key, payload, stored), hold)) {
                 return true;
             }
             counters.increment(Counter.DISK_DROPPED_WRITES);
         } catch (IOException | RuntimeException e) {
-            fault(e); } finally { if (stored.isDirect()) { PAGE_BUFFERS.push(stored.clear()); } } return false; }
+            fault(e);
+        } finally {
+            if (stored.isDirect()) {
+                PAGE_BUFFERS.push(stored.clear());
+            }
+        }
+        return false;
+    }
 
     /** Holds an entry if it is stored, and is of the right length. */
     public Presence hold(Fingerprint key, int entryLength, Hold hold) {

@@ -28,9 +28,9 @@ final class Frames {
     }
 
     /** {@code stored} must be clear, and have room. */
-static ByteBuffer encode(Fingerprint key, ByteBuffer payload, ByteBuffer stored) {
+    static ByteBuffer encode(Fingerprint key, ByteBuffer payload, ByteBuffer stored) {
         int length = payload.remaining();
-        
+
         for (int start = 0; start < length; start += PAYLOAD_BYTES) {
             int frameStart = stored.position();
             stored.put(payload.slice(payload.position() + start, Math.min(PAYLOAD_BYTES, length - start)));

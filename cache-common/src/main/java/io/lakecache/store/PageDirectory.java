@@ -1,9 +1,5 @@
 package io.lakecache.store;
 
-import java.time.Duration;
-import java.io.File;
-import java.util.concurrent.ThreadLocalRandom;
-
 import static java.util.Objects.requireNonNull;
 
 import alluxio.client.file.cache.PageId;
@@ -13,6 +9,7 @@ import alluxio.exception.PageNotFoundException;
 import alluxio.file.ByteBufferTargetBuffer;
 import io.lakecache.key.Fingerprint;
 import java.io.EOFException;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -21,11 +18,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
@@ -44,7 +43,7 @@ final class PageDirectory {
     private static final double DIRECTORY_ENTRY_SHARE = 0.02;
     private static final double MIN_KNOWN_SHARE = 0.9;
     private static final String DRAFTS = "incoming";
-private static final Duration DRAFT_LIFE = Duration.ofMinutes(1);
+    private static final Duration DRAFT_LIFE = Duration.ofMinutes(1);
 
     private final Path root;
     private final LocalPageStore pages;
@@ -147,30 +146,45 @@ private static final Duration DRAFT_LIFE = Duration.ofMinutes(1);
         if (charge > capacityBytes) {
             return false;
         }
-// Written before the lock is taken, so that a warm-up's threads write side by side.
-PageId draft = new PageId(DRAFTS, ThreadLocalRandom.current().nextLong(Long.MAX_VALUE));
-Path file = pages.getPagePath(draft, false);
-AtomicBoolean written = new AtomicBoolean();
-try {
-ensureRoot();
-pages.put(draft, stored, false);
-if (Files.size(file) != length) { throw new IOException("Short write to " + file); }
-locked(ledger -> written.set(publish(ledger, id, file, charge, wanted)));
-} finally { if (!written.get()) { Files.deleteIfExists(file); } }
-return written.get(); }
+        // Written before the lock is taken, so that a warm-up's threads write side by side.
+        PageId draft = new PageId(DRAFTS, ThreadLocalRandom.current().nextLong(Long.MAX_VALUE));
+        Path file = pages.getPagePath(draft, false);
+        AtomicBoolean written = new AtomicBoolean();
+        try {
+            ensureRoot();
+            pages.put(draft, stored, false);
+            if (Files.size(file) != length) {
+                throw new IOException("Short write to " + file);
+            }
+            locked(ledger -> written.set(publish(ledger, id, file, charge, wanted)));
+        } finally {
+            if (!written.get()) {
+                Files.deleteIfExists(file);
+            }
+        }
+        return written.get();
+    }
 
-private boolean publish(Ledger ledger, long id, Path draft, int charge, @Nullable Hold wanted) throws IOException {
-if (wanted != null && !order.mayHold(id, charge, wanted)) { return false; }
-Hold hold = wanted == null ? order.holdOf(id) : wanted.orStronger(order.holdOf(id));
-long used = makeRoom(used(ledger) - deleteFile(id), charge, hold);
-boolean fits = used + charge <= capacityBytes;
-record(ledger, fits ? used + charge : used);
-if (fits) {
-if (hold != null) { Files.setLastModifiedTime(draft, hold.toFileTime()); }
-if (!shard(id).toFile().isDirectory()) { Files.createDirectories(shard(id)); }
-Files.move(draft, path(id), StandardCopyOption.ATOMIC_MOVE);
-adopt(id, charge, hold); }
-return fits; }
+    private boolean publish(Ledger ledger, long id, Path draft, int charge, @Nullable Hold wanted) throws IOException {
+        if (wanted != null && !order.mayHold(id, charge, wanted)) {
+            return false;
+        }
+        Hold hold = wanted == null ? order.holdOf(id) : wanted.orStronger(order.holdOf(id));
+        long used = makeRoom(used(ledger) - deleteFile(id), charge, hold);
+        boolean fits = used + charge <= capacityBytes;
+        record(ledger, fits ? used + charge : used);
+        if (fits) {
+            if (hold != null) {
+                Files.setLastModifiedTime(draft, hold.toFileTime());
+            }
+            if (!shard(id).toFile().isDirectory()) {
+                Files.createDirectories(shard(id));
+            }
+            Files.move(draft, path(id), StandardCopyOption.ATOMIC_MOVE);
+            adopt(id, charge, hold);
+        }
+        return fits;
+    }
 
     void clear(IntPredicate folders) throws IOException {
         locked(ledger -> {
@@ -194,16 +208,28 @@ return fits; }
         ledgerBytes = bytes;
     }
 
-    private void ensureRoot() throws IOException { if (!Files.exists(root)) { PrivateDirectory.prepare(root); } }
+    private void ensureRoot() throws IOException {
+        if (!Files.exists(root)) {
+            PrivateDirectory.prepare(root);
+        }
+    }
 
-/** Removes what killed writers have left. */
-private void deleteOldDrafts() throws IOException {
-long now = System.currentTimeMillis();
-File[] drafts = requireNonNull(pages.getPagePath(new PageId(DRAFTS, 0), false).getParent()).toFile().listFiles();
-for (File draft : drafts == null ? new File[0] : drafts) {
-if (Math.abs(now - draft.lastModified()) > DRAFT_LIFE.toMillis()) { Files.deleteIfExists(draft.toPath()); } } }
+    /** Removes what killed writers have left. */
+    private void deleteOldDrafts() throws IOException {
+        long now = System.currentTimeMillis();
+        File[] drafts = requireNonNull(
+                        pages.getPagePath(new PageId(DRAFTS, 0), false).getParent())
+                .toFile()
+                .listFiles();
+        for (File draft : drafts == null ? new File[0] : drafts) {
+            if (Math.abs(now - draft.lastModified()) > DRAFT_LIFE.toMillis()) {
+                Files.deleteIfExists(draft.toPath());
+            }
+        }
+    }
 
-private void locked(Ledger.Update update) throws IOException { ensureRoot();
+    private void locked(Ledger.Update update) throws IOException {
+        ensureRoot();
         Ledger.update(root.resolve("ledger"), update);
     }
 

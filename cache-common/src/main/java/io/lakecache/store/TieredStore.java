@@ -49,7 +49,8 @@ public final class TieredStore<V> {
     /** The encoder runs later, on another thread, unless the entry is to be held. */
     public void put(Fingerprint key, V value, Tiers tiers, Supplier<ByteBuffer> encoder) {
         memory.put(key, value);
-        if (tiers.onDisk() && (tiers.hold() == null || !disk.write(key, encoder.get(), tiers.hold()))) { disk.writeLater(key, sizeBytes.applyAsLong(value), encoder, () -> {});
+        if (tiers.onDisk() && (tiers.hold() == null || !disk.write(key, encoder.get(), tiers.hold()))) {
+            disk.writeLater(key, sizeBytes.applyAsLong(value), encoder, () -> {});
         }
     }
 

@@ -75,7 +75,7 @@ class RangeWarmupTest {
         assertThat(tally.wantedBytes()).isEqualTo(10L * CACHE_PAGES * PAGE);
         assertThat(tally.cachedBytes() / PAGE).isBetween(80L, 90L);
         assertThat(cache.blocks().diskBytes()).isGreaterThan(tally.cachedBytes());
-        assertThat(fetched.get()).isLessThan(tally.wantedBytes() / 5);
+        assertThat(fetched.get()).as("one request").isLessThanOrEqualTo(16 << 20);
     }
 
     /** Hazard 49: the hold is the longest that a statement can ask for. */

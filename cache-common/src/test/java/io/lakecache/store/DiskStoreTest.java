@@ -65,7 +65,7 @@ class DiskStoreTest {
                 default ->
                     Files.write(
                             file,
-                            Frames.encode(key(2), ByteBuffer.wrap(content(2, 200 * KB)))
+                            Frames.encode(key(2), ByteBuffer.wrap(content(2, 200 * KB)), ByteBuffer.allocate(1 << 20))
                                     .array());
             }
             assertThat(store.read(key(1))).isNull();
@@ -127,17 +127,18 @@ class DiskStoreTest {
     }
 
     @Test
-    @org.junit.jupiter.api.condition.EnabledOnOs(org.junit.jupiter.api.condition.OS.LINUX)
-    void aFullDiskLosesOnlyTheWrite() throws Exception {
+    void aDiskThatRefusesWritesLosesOnlyThose() throws Exception {
         DiskStore store = open(1 << 20);
         write(store, 1, KB);
-        Files.createSymbolicLink(
-                CacheFiles.entries(directory).get(0).getParent().resolveSibling("incoming/0"), Path.of("/dev/full"));
+        Path drafts = CacheFiles.entries(directory).get(0).getParent().resolveSibling("incoming");
+Files.delete(drafts);
+Files.createFile(drafts);
         write(store, 2, KB);
         assertThat(store.read(key(2))).isNull();
         assertThat(counters.get(Counter.DISK_FAULTS)).isEqualTo(1);
 
-        write(store, 2, KB);
+Files.delete(drafts);
+write(store, 2, KB);
         assertThat(store.read(key(2))).isEqualTo(content(2, KB));
         assertThat(store.read(key(1))).isEqualTo(content(1, KB));
     }

@@ -1,5 +1,7 @@
 package io.lakecache.spark;
 
+import org.apache.spark.sql.types.DataTypes;
+
 import static io.lakecache.spark.TestSpark.SPARK;
 import static io.lakecache.spark.TestSpark.compare;
 import static io.lakecache.spark.TestSpark.sql;
@@ -102,7 +104,7 @@ class WarmupTest {
                         .parsePlanWithParameters(
                                 "SELECT :p",
                                 new org.apache.spark.sql.catalyst.parser.NamedParameterContext(
-                                        Scala.immutable(Map.<String, Expression>of("p", Literal.apply(42)))))
+                                        Scala.immutable(Map.<String, Expression>of("p", new Literal(42, DataTypes.IntegerType)))))
                         .toString())
                 .contains("42");
     }

@@ -9,7 +9,6 @@ import io.lakecache.trino.scan.StockConnector;
 import io.lakecache.trino.scan.UnwrappingPartitioningProvider;
 import io.lakecache.trino.warmup.StockFunctions;
 import io.lakecache.trino.warmup.TrinoWarmups;
-import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorCapabilities;
 import io.trino.spi.connector.ConnectorIndexProvider;
@@ -34,9 +33,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A stock connector whose scans go through the caches. Metadata and writes are the stock connector's, untouched. */
-final class CachingConnector implements Connector {
-    private final Connector stock;
+/** A stock connector whose scans go through the caches. Metadata and writes are the stock connector's. */
+final class CachingConnector extends VersionedConnector {
+
     private final StockConnector wrapped;
     private final ScanServices services;
     private final TrinoWarmups warmups;
@@ -51,7 +50,7 @@ final class CachingConnector implements Connector {
             List<PropertyMetadata<?>> switches,
             SystemTable statistics,
             Runnable onShutdown) {
-        this.stock = wrapped.connector();
+        super(wrapped.connector());
         this.wrapped = wrapped;
         this.services = services;
         this.warmups = warmups;
@@ -113,7 +112,7 @@ final class CachingConnector implements Connector {
 
     @Override
     public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction) {
-        return StockFunctions.metadata(stock.getMetadata(session, transaction));
+        return StockFunctions.metadata(wrapped.metadata(session, transaction));
     }
 
     @Override
@@ -163,11 +162,6 @@ final class CachingConnector implements Connector {
     }
 
     @Override
-    public List<PropertyMetadata<?>> getBranchProperties() {
-        return stock.getBranchProperties();
-    }
-
-    @Override
     public List<PropertyMetadata<?>> getTableProperties() {
         return stock.getTableProperties();
     }
@@ -194,11 +188,13 @@ final class CachingConnector implements Connector {
 
     @Override
     public void commit(ConnectorTransactionHandle transaction) {
+        warmups.end(transaction);
         stock.commit(transaction);
     }
 
     @Override
     public void rollback(ConnectorTransactionHandle transaction) {
+        warmups.end(transaction);
         stock.rollback(transaction);
     }
 

@@ -1,6 +1,5 @@
 package io.lakecache.trino;
 
-import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 import static io.airlift.configuration.ConfigBinder.configBinder;
 
 import com.google.common.collect.Maps;
@@ -8,7 +7,6 @@ import com.google.inject.Inject;
 import com.google.inject.Injector;
 import com.google.inject.Module;
 import com.google.inject.Scopes;
-import io.airlift.bootstrap.Bootstrap;
 import io.airlift.bootstrap.LifeCycleManager;
 import io.lakecache.NodeCache;
 import io.lakecache.trino.config.LakecacheConfig;
@@ -23,8 +21,6 @@ import io.lakecache.trino.scan.TableFormat;
 import io.lakecache.trino.scan.WarmupScans;
 import io.lakecache.trino.warmup.TrinoWarmups;
 import io.lakecache.warmup.WarmupSettings;
-import io.trino.filesystem.cache.CacheSplitAffinityProvider;
-import io.trino.filesystem.cache.SplitAffinityProvider;
 import io.trino.filesystem.cache.TrinoFileSystemCache;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorContext;
@@ -39,13 +35,12 @@ final class CatalogBootstrap {
             String catalogName, Map<String, String> properties, ConnectorContext context, TableFormat format) {
         Map<String, String> ours = Maps.filterKeys(properties, key -> key.startsWith(LakecacheConfig.PREFIX));
         Map<String, String> stockProperties = Map.copyOf(Maps.filterKeys(properties, key -> !ours.containsKey(key)));
-        Injector injector = new Bootstrap("io.trino.bootstrap.catalog." + catalogName, binder -> {
+        Injector injector = VersionedConnector.bootstrap(catalogName, binder -> {
                     configBinder(binder).bindConfig(LakecacheConfig.class);
                     configBinder(binder).bindConfig(WarmupConfig.class);
                     binder.bind(Lease.class).in(Scopes.SINGLETON);
                 })
                 .doNotInitializeLogging()
-                .disableSystemProperties()
                 .setRequiredConfigurationProperties(ours)
                 .initialize();
         LifeCycleManager lifeCycle = injector.getInstance(LifeCycleManager.class);
@@ -54,14 +49,14 @@ final class CatalogBootstrap {
             WarmupConfig warmupConfig = injector.getInstance(WarmupConfig.class);
             WarmupSettings warmupSettings = warmupConfig.toSettings();
             NodeCache cache = injector.getInstance(Lease.class).cache;
-            CatalogFiles files =
-                    new CatalogFiles(cache, StorageRights.of(stockProperties), config.isBlockCacheEnabled());
+            CatalogFiles files = new CatalogFiles(
+                    cache, StorageRights.of(stockProperties), config.isBlockCacheEnabled(), format.hasImmutableFiles());
             ScanServices services = new ScanServices(
                     cache,
                     config.toAdmission(),
                     EngineLoader.load(context),
                     context.getNodeManager(),
-                    context.getCurrentNode(),
+                    VersionedConnector.currentNode(context),
                     new WarmupScans(),
                     hasBlockCache(stockProperties));
             StockConnector stock = format.start(
@@ -77,7 +72,7 @@ final class CatalogBootstrap {
                     services,
                     new TrinoWarmups(catalogName, warmupConfig, warmupSettings, stock, services),
                     SessionSwitches.properties(config),
-                    new StatisticsTable(cache, context.getCurrentNode()),
+                    new StatisticsTable(cache, VersionedConnector.currentNode(context)),
                     lifeCycle::stop);
         } catch (RuntimeException e) {
             lifeCycle.stop();
@@ -94,10 +89,6 @@ final class CatalogBootstrap {
         return binder -> {
             if (hasBlockCache(stockProperties)) {
                 binder.bind(TrinoFileSystemCache.class).toInstance(files);
-                newOptionalBinder(binder, SplitAffinityProvider.class)
-                        .setBinding()
-                        .to(CacheSplitAffinityProvider.class)
-                        .in(Scopes.SINGLETON);
             }
         };
     }

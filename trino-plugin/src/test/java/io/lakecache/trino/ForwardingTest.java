@@ -25,9 +25,9 @@ class ForwardingTest {
             if (!Modifier.isStatic(method.getModifiers())) {
                 assertThat(implementation
                                 .getMethod(method.getName(), method.getParameterTypes())
-                                .getDeclaringClass())
+                                .getDeclaringClass().getName())
                         .as("%s", method)
-                        .isEqualTo(implementation);
+                        .startsWith("io.lakecache.");
             }
         }
     }

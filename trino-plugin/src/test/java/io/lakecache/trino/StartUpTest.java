@@ -60,15 +60,15 @@ class StartUpTest {
         ConnectorContext older = new ConnectorContext() {
             @Override
             public String getSpiVersion() {
-                return "470";
+                return "476";
             }
         };
-        assertThatThrownBy(() -> new LakecachePlugin()
+        assertThatThrownBy(() -> new LakecachePlugin("IcebergPlugin")
                         .getConnectorFactories()
                         .iterator()
                         .next()
                         .create("lake", Map.of(), older))
-                .hasMessageContaining("for Trino 483, and the server is Trino 470");
+                .hasMessageContaining("for Trino 483, and the server is Trino 476. Use lakecache-trino-476.jar");
     }
 
     @Test

@@ -95,8 +95,11 @@ final class TestLake {
 
     /** Runs a query on Lakecache, requires the stock connector's answer, and returns what the caches did. */
     static Run compare(Session session, String sql) {
-        MaterializedResult expected =
-                RUNNER.execute(Session.builder(session).setCatalog("stock").build(), sql);
+        MaterializedResult expected = RUNNER.execute(
+                Session.builder(session)
+                        .setCatalog(session.getCatalog().orElseThrow().endsWith("_hive") ? "stock_hive" : "stock")
+                        .build(),
+                sql);
         Map<Counter, Long> counts = new EnumMap<>(Counter.class);
         Stream.of(Counter.values())
                 .forEach(counter -> counts.put(counter, NODE.counters().get(counter)));
@@ -179,7 +182,8 @@ final class TestLake {
                     .setWorkerCount(0)
                     .build();
             runner.installPlugin(new IcebergPlugin());
-            runner.installPlugin(new LakecachePlugin());
+            runner.installPlugin(new io.trino.plugin.hive.HivePlugin());
+            runner.installPlugin(new LakecachePlugin("IcebergPlugin", "HivePlugin"));
             runner.createCatalog(
                     "stock", "iceberg", catalogProperties(Map.of("iceberg.metadata-cache.enabled", "false")));
             runner.createCatalog(

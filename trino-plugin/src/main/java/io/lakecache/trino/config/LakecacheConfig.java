@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 
 /** The {@code lakecache.} properties of a catalog. */
+// In Trino 476, @Config is declared as a qualifier.
+@SuppressWarnings("UnnecessaryQualifier")
 public final class LakecacheConfig {
     public static final String PREFIX = "lakecache.";
 

@@ -12,6 +12,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code lakecache.} properties that only the coordinator uses. */
+// In Trino 476, @Config is declared as a qualifier.
+@SuppressWarnings("UnnecessaryQualifier")
 public final class WarmupConfig {
     public static final String JDBC_URL = LakecacheConfig.PREFIX + "warm-up.jdbc-url";
 

@@ -1,12 +1,20 @@
 package io.lakecache.trino.engine;
 
 import io.airlift.slice.DynamicSliceOutput;
+import io.lakecache.key.Fingerprint;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
+import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.BlockEncodingSerde;
 import io.trino.spi.block.DictionaryBlock;
+import io.trino.spi.block.RunLengthEncodedBlock;
+import io.trino.spi.block.ValueBlock;
 import io.trino.spi.connector.SourcePage;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.type.TypeUtils;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Chores on blocks. */
 public final class Blocks {
@@ -29,6 +37,36 @@ public final class Blocks {
                                         selection.getPositionCount())
                         : page.getBlock(channel));
         return new Page(page.getPositionCount(), blocks);
+    }
+
+    public static void append(BlockBuilder builder, Block values, int from, int count) {
+        switch (values) {
+            case ValueBlock plain -> builder.appendRange(plain, from, count);
+            case RunLengthEncodedBlock repeated -> builder.appendRepeated(repeated.getValue(), 0, count);
+            case DictionaryBlock ids ->
+                builder.appendPositions(ids.getDictionary(), ids.getRawIds(), ids.getRawIdsOffset() + from, count);
+        }
+    }
+
+    public static Fingerprint id(BlockEncodingSerde serde, Domain domain) {
+        Fingerprint.Builder id = Fingerprint.of("domain").add(domain.isNullAllowed());
+        Consumer<Optional<Object>> bound =
+                value -> id.add(value.map(known -> encode(serde, TypeUtils.writeNativeValue(domain.getType(), known)))
+                        .orElse(new byte[0]));
+        domain.getValues()
+                .getValuesProcessor()
+                .consume(
+                        ranges -> ranges.getOrderedRanges().forEach(range -> {
+                            id.add(range.isLowInclusive()).add(range.isHighInclusive());
+                            bound.accept(range.getLowValue());
+                            bound.accept(range.getHighValue());
+                        }),
+                        values -> {
+                            id.add(values.isInclusive());
+                            values.getValues().forEach(value -> bound.accept(Optional.of(value)));
+                        },
+                        values -> id.add(values.isAll()));
+        return id.build();
     }
 
     public static byte[] encode(BlockEncodingSerde serde, Block block) {

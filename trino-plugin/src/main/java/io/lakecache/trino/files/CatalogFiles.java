@@ -13,6 +13,7 @@ import io.trino.filesystem.TrinoInput;
 import io.trino.filesystem.TrinoInputFile;
 import io.trino.filesystem.TrinoInputStream;
 import io.trino.filesystem.cache.TrinoFileSystemCache;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Collection;
@@ -24,8 +25,10 @@ public final class CatalogFiles implements TrinoFileSystemCache {
     private final NodeCache cache;
     private final StorageRights rights;
     private final boolean enabledByDefault;
+    private final boolean immutableFiles;
 
-    public CatalogFiles(NodeCache cache, StorageRights rights, boolean enabledByDefault) {
+    public CatalogFiles(NodeCache cache, StorageRights rights, boolean enabledByDefault, boolean immutableFiles) {
+        this.immutableFiles = immutableFiles;
         this.cache = cache;
         this.rights = rights;
         this.enabledByDefault = enabledByDefault;
@@ -34,9 +37,9 @@ public final class CatalogFiles implements TrinoFileSystemCache {
     /** Empty if the file has no safe version. Throws if the current user's storage credentials cannot read it. */
     public Optional<FileVersion> version(TrinoInputFile file) throws IOException {
         String location = file.location().toString();
-        Optional<FileVersion> version = FileVersion.isWriteOnce(location)
+        Optional<FileVersion> version = isWriteOnce(location)
                 ? Optional.of(cache.blocks().writeOnceVersion(rights.scope(), location, file::length))
-                : FileVersion.timed(rights.scope(), location, file.length(), file.lastModified(), Instant.now());
+                : timedVersion(file);
         if (rights.perUser() && version.isPresent()) {
             cache.accessChecks()
                     .check(ReadContext.current().map(ReadContext::identityId).orElse(null), version.get(), () -> {
@@ -46,6 +49,25 @@ public final class CatalogFiles implements TrinoFileSystemCache {
                     });
         }
         return version;
+    }
+
+    /** Empty while the file is so new that a rewrite could get the same time. */
+    public Optional<FileVersion> timedVersion(TrinoInputFile file) throws IOException {
+        return FileVersion.timed(
+                rights.scope(), file.location().toString(), file.length(), modified(file), Instant.now());
+    }
+
+    public static boolean isUnchanged(TrinoInputFile listed, TrinoInputFile current) throws IOException {
+        return modified(listed).equals(modified(current)) && listed.length() == current.length();
+    }
+
+    /** A listing may give milliseconds where a request for the one file gives seconds. */
+    private static Instant modified(TrinoInputFile file) throws IOException {
+        return file.lastModified().truncatedTo(java.time.temporal.ChronoUnit.SECONDS);
+    }
+
+    private boolean isWriteOnce(String location) {
+        return immutableFiles && FileVersion.isWriteOnce(location);
     }
 
     /** For a warm-up, whose parallel requests each get an input of their own. */
@@ -80,7 +102,7 @@ public final class CatalogFiles implements TrinoFileSystemCache {
     @Override
     public long cacheLength(TrinoInputFile delegate, String key) throws IOException {
         String location = delegate.location().toString();
-        return FileVersion.isWriteOnce(location) && !rights.perUser()
+        return isWriteOnce(location) && !rights.perUser()
                 ? cache.blocks()
                         .writeOnceVersion(rights.scope(), location, delegate::length)
                         .length()
@@ -94,7 +116,7 @@ public final class CatalogFiles implements TrinoFileSystemCache {
     @Override
     public void expire(Collection<Location> locations) {}
 
-    private Optional<CachedFile> open(TrinoInputFile file, LazySource source) {
+    private Optional<CachedFile> open(TrinoInputFile file, LazySource source) throws FileNotFoundException {
         String location = file.location().toString();
         Optional<ReadContext> context = ReadContext.current();
         // Binding a file cache turns off Trino's in-memory cache of metadata files, so those are always cached.
@@ -104,6 +126,12 @@ public final class CatalogFiles implements TrinoFileSystemCache {
         Counters counters = context.map(ReadContext::counters).orElse(cache.counters());
         try {
             return version(file).map(version -> cache.blocks().open(location, version, source, counters));
+        } catch (FileNotFoundException e) {
+            // Every Delta Lake query looks for a next commit. Asking the store twice would double the cost of that.
+            if (location.contains("/_delta_log/")) {
+                throw e;
+            }
+            return Optional.empty();
         } catch (IOException _) {
             // The file is missing or forbidden. An uncached read reports that when and as the stock connector would.
             return Optional.empty();

@@ -5,7 +5,6 @@ import io.lakecache.metrics.Counters;
 import io.trino.spi.security.ConnectorIdentity;
 import java.io.IOException;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,20 +12,30 @@ import org.jspecify.annotations.Nullable;
  * leaves this on the thread while it calls the stock reader.
  */
 public record ReadContext(boolean useBlockCache, ConnectorIdentity identity, Counters counters) {
-    private static final ScopedValue<ReadContext> CURRENT = ScopedValue.newInstance();
+    private static final ThreadLocal<@Nullable ReadContext> CURRENT = new ThreadLocal<>();
 
-    static Optional<ReadContext> current() {
-        return CURRENT.isBound() ? Optional.of(CURRENT.get()) : Optional.empty();
+    /** Work that runs within a context. */
+    public interface Action<T extends @Nullable Object, E extends Exception> {
+        T run() throws E;
     }
 
-    public <T extends @Nullable Object> T call(Supplier<T> action) {
-        return ScopedValue.where(CURRENT, this).call(action::get);
+    static Optional<ReadContext> current() {
+        return Optional.ofNullable(CURRENT.get());
+    }
+
+    public <T extends @Nullable Object, E extends Exception> T call(Action<T, E> action) throws E {
+        ReadContext outer = CURRENT.get();
+        CURRENT.set(this);
+        try {
+            return action.run();
+        } finally {
+            CURRENT.set(outer);
+        }
     }
 
     /** Reads with the same rights, past the block cache. */
-    <T extends @Nullable Object> T bypass(ScopedValue.CallableOp<T, IOException> action) throws IOException {
-        return ScopedValue.where(CURRENT, new ReadContext(false, identity, counters))
-                .call(action);
+    <T> T bypass(Action<T, IOException> action) throws IOException {
+        return new ReadContext(false, identity, counters).call(action);
     }
 
     /** Everything by which a file system may choose credentials. */

@@ -30,8 +30,8 @@ final class IcebergColumns implements StockConnector.TableColumns {
     }
 
     @Override
-    public String version() {
-        return table.getSnapshotId().toString();
+    public Optional<String> version() {
+        return Optional.of(table.getSnapshotId().toString());
     }
 
     @Override

@@ -1,110 +1,70 @@
 package io.lakecache.trino.iceberg;
 
-import static io.trino.spi.type.BigintType.BIGINT;
-
 import io.lakecache.scan.ScanRange;
 import io.lakecache.trino.scan.DataRange;
 import io.lakecache.trino.scan.SplitRequest;
-import io.trino.plugin.iceberg.ColumnIdentity;
 import io.trino.plugin.iceberg.IcebergColumnHandle;
+import io.trino.plugin.iceberg.IcebergErrorCode;
 import io.trino.plugin.iceberg.IcebergSplit;
 import io.trino.plugin.iceberg.IcebergTableHandle;
+import io.trino.plugin.iceberg.IcebergUtil;
+import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
-import io.trino.spi.connector.DynamicFilter;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.TupleDomain;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.MetadataColumns;
 
 /** One split of a data file. */
-record IcebergRange(ScanRange range, SplitRequest request, ConnectorPageSourceProvider stock, IcebergDeletes deletes)
+record IcebergRange(ScanRange range, IcebergFile file, ConnectorPageSourceProvider stock, IcebergDeletes deletes)
         implements DataRange {
-    private static final IcebergColumnHandle OFFSET = IcebergColumnHandle.required(
-                    ColumnIdentity.createColumnIdentity(MetadataColumns.ROW_POSITION))
-            .columnType(BIGINT)
-            .build();
-
-    @Override
-    public ColumnHandle offsetColumn() {
-        return OFFSET;
-    }
-
     @Override
     public ConnectorPageSource openReader(List<ColumnHandle> columns, TupleDomain<ColumnHandle> implied) {
+        SplitRequest request = deletes.request();
         IcebergTableHandle table = (IcebergTableHandle) request.table();
-        // Only what the stock reader would prune by, and only where the cached filter alone implies it.
-        TupleDomain<IcebergColumnHandle> pruning = table.getUnenforcedPredicate()
-                .filter((column, domain) -> domain.contains(implied.getDomain(column, domain.getType())));
-        return stock.createPageSource(
-                request.transaction(),
-                request.session(),
-                withoutDeletes((IcebergSplit) request.split()),
-                withPredicate(table, pruning),
-                request.credentials(),
-                columns,
-                DynamicFilter.EMPTY,
-                request.memory());
+        return request.reading(
+                        IcebergHandles.withoutDeletes((IcebergSplit) request.split()),
+                        IcebergHandles.withPredicate(table, DataRange.pruning(table.getUnenforcedPredicate(), implied)),
+                        List.copyOf(withOffset(columns)))
+                .open(stock);
     }
 
     @Override
     public boolean hasDeletes() {
-        return !((IcebergSplit) request.split()).deletes().isEmpty();
+        return !file.deletes().isEmpty();
     }
 
     @Override
     public List<ColumnHandle> deleteColumns() {
-        return deletes.equalityColumns();
+        return file.equalityFieldIds().stream()
+                .<ColumnHandle>map(
+                        id -> handle(IcebergRanges.schema(deletes.request()).findField(id)))
+                .toList();
     }
 
     @Override
     public Consumer<SourcePage> loadDeletes(List<ColumnHandle> columns) {
-        return deletes.load(columns);
+        try {
+            return deletes.load(withOffset(columns));
+        } catch (TrinoException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new TrinoException(IcebergErrorCode.ICEBERG_BAD_DATA, e);
+        }
     }
 
-    private static IcebergSplit withoutDeletes(IcebergSplit split) {
-        return new IcebergSplit(
-                split.path(),
-                split.start(),
-                split.length(),
-                split.fileSize(),
-                split.fileRecordCount(),
-                split.fileFormat(),
-                split.specId(),
-                split.partitionValues(),
-                List.of(),
-                split.splitWeight(),
-                split.fileStatisticsDomain(),
-                split.affinityKey(),
-                split.dataSequenceNumber(),
-                split.fileFirstRowId(),
-                split.parquetFileDecryptionData());
+    private List<IcebergColumnHandle> withOffset(List<ColumnHandle> columns) {
+        return Stream.concat(
+                        columns.stream().map(IcebergColumnHandle.class::cast),
+                        Stream.of(handle(MetadataColumns.ROW_POSITION)))
+                .toList();
     }
 
-    private static IcebergTableHandle withPredicate(
-            IcebergTableHandle table, TupleDomain<IcebergColumnHandle> unenforced) {
-        return new IcebergTableHandle(
-                table.getSchemaName(),
-                table.getTableName(),
-                table.getTableType(),
-                table.getSnapshotId(),
-                table.getTableSchemaJson(),
-                table.getSpecId(),
-                table.getPartitionSpecJsons(),
-                table.getFormatVersion(),
-                unenforced,
-                table.getEnforcedPredicate(),
-                table.getLimit(),
-                table.getProjectedColumns(),
-                table.getNameMappingJson(),
-                table.getTableLocation(),
-                table.getStorageProperties(),
-                table.getTablePartitioning(),
-                table.isRecordScannedFiles(),
-                table.getMaxScannedFileSize(),
-                table.getConstraintColumns(),
-                table.getForAnalyze());
+    private IcebergColumnHandle handle(org.apache.iceberg.types.Types.NestedField field) {
+        return IcebergUtil.getColumnHandle(field, deletes.services().context().getTypeManager());
     }
 }

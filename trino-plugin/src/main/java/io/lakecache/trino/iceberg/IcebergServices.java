@@ -1,18 +1,15 @@
 package io.lakecache.trino.iceberg;
 
-import io.lakecache.trino.files.CatalogFiles;
+import io.lakecache.trino.scan.TableFormat;
+import io.trino.plugin.iceberg.IcebergConfig;
 import io.trino.plugin.iceberg.IcebergFileSystemFactory;
 import io.trino.plugin.iceberg.IcebergPageSourceProviderFactory;
-import io.trino.spi.BlocksHashFactory;
-import io.trino.spi.block.BlockEncodingSerde;
-import io.trino.spi.type.TypeManager;
-import java.util.Optional;
+import io.trino.spi.connector.ConnectorContext;
 
-/** The parts of the stock connector with which we apply its deletes. */
+/** The parts of the stock connector with which we read its files and apply its deletes. */
 record IcebergServices(
-        CatalogFiles files,
-        BlockEncodingSerde blockSerde,
-        TypeManager types,
+        TableFormat.Hooks hooks,
+        ConnectorContext context,
         IcebergFileSystemFactory fileSystems,
         IcebergPageSourceProviderFactory readers,
-        Optional<BlocksHashFactory> blocksHash) {}
+        IcebergConfig config) {}

@@ -17,7 +17,7 @@ record BlockFormat(Type type, BlockEncodingSerde serde) implements ColumnFormat<
         return new Builder<>() {
             @Override
             public void append(Block values, int from, int count) {
-                builder.appendBlockRange(values, from, count);
+                Blocks.append(builder, values, from, count);
             }
 
             @Override

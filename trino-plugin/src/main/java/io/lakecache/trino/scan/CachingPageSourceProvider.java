@@ -14,15 +14,9 @@ import io.lakecache.trino.files.ReadContext;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
-import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
-import io.trino.spi.connector.ConnectorTableCredentials;
-import io.trino.spi.connector.ConnectorTableHandle;
-import io.trino.spi.connector.ConnectorTransactionHandle;
-import io.trino.spi.connector.DynamicFilter;
 import io.trino.spi.connector.EmptyPageSource;
-import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.predicate.TupleDomain;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -35,65 +29,46 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Opens the splits of one scan in the way that the caches choose. */
-public final class CachingPageSourceProvider implements ConnectorPageSourceProvider {
+public final class CachingPageSourceProvider extends VersionedPageSourceProvider {
     private static final Logger LOG = LoggerFactory.getLogger(CachingPageSourceProvider.class);
 
     private final StockConnector connector;
     private final ScanServices services;
-    private final ConnectorPageSourceProvider stock;
+
     private final StockConnector.RangeOpener ranges;
     private final Map<Fingerprint, Optional<CompiledFilter>> compiled = new ConcurrentHashMap<>();
 
     public CachingPageSourceProvider(StockConnector connector, ScanServices services) {
+        super(connector.connector().getPageSourceProviderFactory().createPageSourceProvider());
         this.connector = connector;
         this.services = services;
-        this.stock = connector.connector().getPageSourceProviderFactory().createPageSourceProvider();
+
         this.ranges = connector.newRangeOpener(stock);
     }
 
     @Override
-    @Deprecated
-    public ConnectorPageSource createPageSource(
-            ConnectorTransactionHandle transaction,
-            ConnectorSession session,
-            ConnectorSplit split,
-            ConnectorTableHandle table,
-            Optional<ConnectorTableCredentials> credentials,
-            List<ColumnHandle> columns,
-            DynamicFilter dynamicFilter) {
-        return stock.createPageSource(
-                transaction, session, CachingSplit.unwrap(split), table, credentials, columns, dynamicFilter);
-    }
-
-    @Override
-    public ConnectorPageSource createPageSource(
-            ConnectorTransactionHandle transaction,
-            ConnectorSession session,
-            ConnectorSplit split,
-            ConnectorTableHandle table,
-            Optional<ConnectorTableCredentials> credentials,
-            List<ColumnHandle> columns,
-            DynamicFilter dynamicFilter,
-            MemoryContext memory) {
-        SplitRequest request = new SplitRequest(
-                transaction, session, CachingSplit.unwrap(split), table, credentials, columns, dynamicFilter, memory);
+    ConnectorPageSource open(SplitRequest asked) {
+        ConnectorSplit split = asked.split();
+        ConnectorSession session = asked.session();
+        SplitRequest request = asked.withSplit(CachingSplit.unwrap(split));
         // The splits of metadata tables come with the system catalog's session, which lacks our properties.
-        if (!(split instanceof CachingSplit) && connector.table(table).isEmpty()) {
+        if (!(split instanceof CachingSplit) && connector.table(request.table()).isEmpty()) {
             return request.open(stock);
         }
+        boolean cacheable = !(split instanceof CachingSplit rule && !rule.allowed()) && ranges.isCurrent(request);
         ReadContext context = new ReadContext(
-                SessionSwitches.isBlockCacheEnabled(session)
-                        && !(split instanceof CachingSplit rule && !rule.allowed()),
+                cacheable && SessionSwitches.isBlockCacheEnabled(session),
                 session.getIdentity(),
                 services.cache().counters().child());
         return new MeteredPageSource(context, context.call(() -> {
             if (split instanceof CachingSplit ours && ours.warmup().isPresent()) {
-                return warm(request, ours.warmup().get(), ours.filter(), context);
+                return warm(request, ours.warmup().get(), ours.filter().filter(_ -> cacheable), context);
             }
             // A join whose other side is empty wants no row at all, and the stock reader knows that.
             if (split instanceof CachingSplit ours
                     && ours.filter().isPresent()
-                    && !dynamicFilter.getCurrentPredicate().isNone()) {
+                    && cacheable
+                    && !request.dynamicFilter().getCurrentPredicate().isNone()) {
                 return plan(request, ours.filter().get(), null, context.counters())
                         .reader()
                         .get();
@@ -103,8 +78,8 @@ public final class CachingPageSourceProvider implements ConnectorPageSourceProvi
     }
 
     @Override
-    public long getMemoryUsage() {
-        return stock.getMemoryUsage() + ranges.memoryBytes();
+    long sharedMemoryBytes() {
+        return ranges.memoryBytes();
     }
 
     private ConnectorPageSource warm(

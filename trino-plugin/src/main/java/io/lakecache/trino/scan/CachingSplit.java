@@ -20,7 +20,7 @@ public record CachingSplit(
         @JsonProperty("owner") Optional<HostAddress> owner,
         @JsonProperty("allowed") boolean allowed,
         @JsonProperty("warmup") Optional<SplitWarmup> warmup)
-        implements ConnectorSplit {
+        implements VersionedSplit {
     private static final int INSTANCE_SIZE = SizeOf.instanceSize(CachingSplit.class);
 
     static CachingSplit denied(ConnectorSplit stock) {
@@ -39,11 +39,6 @@ public record CachingSplit(
     @Override
     public List<HostAddress> getAddresses() {
         return owner.map(List::of).orElseGet(stock::getAddresses);
-    }
-
-    @Override
-    public Optional<String> getAffinityKey() {
-        return owner.isPresent() ? Optional.empty() : stock.getAffinityKey();
     }
 
     @Override

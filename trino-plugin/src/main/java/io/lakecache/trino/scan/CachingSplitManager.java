@@ -7,13 +7,12 @@ import io.lakecache.placement.Placement;
 import io.lakecache.trino.config.SessionSwitches;
 import io.lakecache.trino.engine.EngineFilter;
 import io.lakecache.warmup.HotFilter;
+import io.trino.spi.HostAddress;
 import io.trino.spi.Node;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
-import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
-import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
@@ -32,23 +31,23 @@ import org.slf4j.LoggerFactory;
 
 /** Takes a scan's filter where it is final: when the engine asks for splits. The engine still applies it itself. */
 public record CachingSplitManager(
-        StockConnector stock,
-        ScanServices services,
-        ScanPolicy policy,
-        Function<ConnectorTableFunctionHandle, Optional<ConnectorSplitSource>> ourFunctions)
-        implements ConnectorSplitManager {
+        StockConnector stock, ScanServices services, ScanPolicy policy, OurFunctions ourFunctions)
+        implements VersionedSplitManager {
     private static final Logger LOG = LoggerFactory.getLogger(CachingSplitManager.class);
 
+    /** Gives the splits of our own table functions, and nothing for any other. */
+    public interface OurFunctions {
+        Optional<ConnectorSplitSource> splits(
+                ConnectorTransactionHandle transaction,
+                ConnectorSession session,
+                ConnectorTableFunctionHandle function);
+    }
+
     @Override
-    public ConnectorSplitSource getSplits(
-            ConnectorTransactionHandle transaction,
-            ConnectorSession session,
-            ConnectorTableHandle table,
-            Set<ColumnHandle> dynamicFilterColumns,
-            Constraint constraint) {
-        Supplier<ConnectorSplitSource> splits = () -> stock.connector()
-                .getSplitManager()
-                .getSplits(transaction, session, table, dynamicFilterColumns, constraint);
+    public ConnectorSplitSource splits(ScanRequest request) {
+        ConnectorSession session = request.session();
+        ConnectorTableHandle table = request.table();
+        Supplier<ConnectorSplitSource> splits = request.stock();
         SchemaTableName name = stock.name(table).orElse(null);
         StockConnector.TableColumns columns = stock.table(table).orElse(null);
         if (name != null && !policy.allows(name)) {
@@ -57,12 +56,12 @@ public record CachingSplitManager(
         if (name == null || columns == null) {
             return splits.get();
         }
-        Optional<EngineFilter> filter = describe(session, columns, constraint);
+        Optional<EngineFilter> filter = describe(session, columns, request.constraint());
         WarmupScans.Scan warmup = services.warmups().find(session, name).orElse(null);
         if (warmup != null) {
             return warmup.replay().isPresent()
                     ? replay(
-                            transaction,
+                            request.transaction(),
                             session,
                             table,
                             warmup.warming(),
@@ -79,7 +78,7 @@ public record CachingSplitManager(
     public ConnectorSplitSource getSplits(
             ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableFunctionHandle function) {
         return ourFunctions
-                .apply(function)
+                .splits(transaction, session, function)
                 .orElseGet(() -> stock.connector().getSplitManager().getSplits(transaction, session, function));
     }
 
@@ -141,10 +140,11 @@ public record CachingSplitManager(
                 known -> services.cache().history().promote(columns.location(), known.id(), services.admission()));
         NewestFirst partitions = new NewestFirst();
         return place(
-                new NewestFirstSplitSource(splits.get(), stock::age),
+                new NewestFirstSplitSource(
+                        splits.get(), split -> stock.file(split).age()),
                 filter.map(SplitFilter::toLearn),
                 split -> Optional.of(new SplitWarmup(
-                        warming, partitions.partition(stock.age(split).location()), Optional.empty(), List.of())));
+                        warming, partitions.partition(stock.file(split).location()), Optional.empty(), List.of())));
     }
 
     /** Prunes the table's current files as the hot filter's query did. */
@@ -154,18 +154,22 @@ public record CachingSplitManager(
             ConnectorTableHandle table,
             Warming warming,
             WarmupScans.Replay replay) {
-        ConnectorTableHandle pruned = stock.connector()
-                .getMetadata(session, transaction)
+        ConnectorTableHandle pruned = stock.metadata(session, transaction)
                 .applyFilter(session, table, new Constraint(replay.predicate()))
                 .map(ConstraintApplicationResult::getHandle)
                 .orElse(table);
-        ConnectorSplitSource splits = stock.connector()
-                .getSplitManager()
-                .getSplits(transaction, session, pruned, Set.of(), Constraint.alwaysTrue());
+        ConnectorSplitSource splits = VersionedSplitManager.all(stock, transaction, session, pruned);
         return place(
-                new NewestFirstSplitSource(splits, stock::age),
+                new NewestFirstSplitSource(splits, split -> stock.file(split).age()),
                 Optional.of(SplitFilter.toLearn(replay.filter())),
                 _ -> Optional.of(new SplitWarmup(warming, "", Optional.of(pruned), replay.columns())));
+    }
+
+    private Optional<HostAddress> owner(ConnectorSplit split, Placement<Node> placement) {
+        StockConnector.SplitFile file = stock.file(split);
+        return split.isRemotelyAccessible()
+                ? placement.owner(file.location() + ":" + file.start()).map(Node::getHostAndPort)
+                : Optional.empty();
     }
 
     private ConnectorSplitSource place(
@@ -174,12 +178,6 @@ public record CachingSplitManager(
             Function<ConnectorSplit, Optional<SplitWarmup>> warmup) {
         Placement<Node> placement = new Placement<>(services.nodes().getWorkerNodes(), Node::getNodeIdentifier);
         return new CachingSplitSource(
-                splits,
-                split -> new CachingSplit(
-                        split,
-                        filter,
-                        split.getAffinityKey().flatMap(placement::owner).map(Node::getHostAndPort),
-                        true,
-                        warmup.apply(split)));
+                splits, split -> new CachingSplit(split, filter, owner(split, placement), true, warmup.apply(split)));
     }
 }

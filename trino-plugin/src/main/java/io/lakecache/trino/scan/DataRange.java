@@ -12,21 +12,29 @@ import java.util.function.Consumer;
 public interface DataRange {
     ScanRange range();
 
-    /** Gives each row's offset from the start of the file. */
-    ColumnHandle offsetColumn();
-
     /**
-     * Opens the stock reader on all rows, deleted ones too.
+     * Opens the stock reader on all rows, deleted ones too. The channel after the columns has each row's offset.
      *
-     * @param implied the reader may prune rows outside this domain, and by nothing else
+     * @param implied the reader may prune rows outside this domain, and by nothing else that the range's key lacks
      */
     ConnectorPageSource openReader(List<ColumnHandle> columns, TupleDomain<ColumnHandle> implied);
 
-    boolean hasDeletes();
+    default boolean hasDeletes() {
+        return false;
+    }
 
     /** The columns that the deletes are matched on, apart from the offset. */
-    List<ColumnHandle> deleteColumns();
+    default List<ColumnHandle> deleteColumns() {
+        return List.of();
+    }
 
-    /** Loads the deletes. The result drops the deleted rows from pages of these columns. */
-    Consumer<SourcePage> loadDeletes(List<ColumnHandle> columns);
+    /** Loads the deletes. The result drops the deleted rows from pages of these columns and the offset. */
+    default Consumer<SourcePage> loadDeletes(List<ColumnHandle> columns) {
+        return _ -> {};
+    }
+
+    /** The part of what the stock reader would prune by that the cached filter alone implies. */
+    static <C extends ColumnHandle> TupleDomain<C> pruning(TupleDomain<C> stock, TupleDomain<ColumnHandle> implied) {
+        return stock.filter((column, domain) -> domain.contains(implied.getDomain(column, domain.getType())));
+    }
 }

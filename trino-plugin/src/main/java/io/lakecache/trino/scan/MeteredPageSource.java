@@ -23,7 +23,7 @@ final class MeteredPageSource extends ForwardingPageSource {
 
     @Override
     public @Nullable SourcePage getNextSourcePage() {
-        return context.<@Nullable SourcePage>call(reader::getNextSourcePage);
+        return context.<@Nullable SourcePage, RuntimeException>call(reader::getNextSourcePage);
     }
 
     @Override

@@ -7,7 +7,6 @@ import io.trino.spi.predicate.TupleDomain;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The channels of a range's pages: those that the engine asked for, any more that the deletes need, then the offset. */
@@ -35,14 +34,14 @@ final class RangeLayout {
 
     /** Opens a reader of some channels, followed by the offset. */
     ConnectorPageSource openReader(int[] channels, TupleDomain<ColumnHandle> implied) {
-        return range.openReader(withOffset(IntStream.of(channels).mapToObj(columns::get)), implied);
+        return range.openReader(IntStream.of(channels).mapToObj(columns::get).toList(), implied);
     }
 
     /** Drops the deleted rows, and the channels that the engine did not ask for. */
     SourcePage toOutput(SourcePage page) {
         if (range.hasDeletes()) {
             if (deletes == null) {
-                deletes = range.loadDeletes(withOffset(columns.stream()));
+                deletes = range.loadDeletes(columns);
             }
             deletes.accept(page);
         }
@@ -52,9 +51,5 @@ final class RangeLayout {
     /** Lets the engine check for cancellation. A null page would also make it give up its turn. */
     static SourcePage emptyPage() {
         return SourcePage.create(0);
-    }
-
-    private List<ColumnHandle> withOffset(Stream<ColumnHandle> handles) {
-        return Stream.concat(handles, Stream.of(range.offsetColumn())).toList();
     }
 }

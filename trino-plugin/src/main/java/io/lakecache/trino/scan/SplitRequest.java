@@ -5,13 +5,10 @@ import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
-import io.trino.spi.connector.ConnectorTableCredentials;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.DynamicFilter;
-import io.trino.spi.connector.MemoryContext;
 import java.util.List;
-import java.util.Optional;
 
 /** The arguments with which the engine asks for a split's pages. */
 public record SplitRequest(
@@ -19,12 +16,32 @@ public record SplitRequest(
         ConnectorSession session,
         ConnectorSplit split,
         ConnectorTableHandle table,
-        Optional<ConnectorTableCredentials> credentials,
         List<ColumnHandle> columns,
         DynamicFilter dynamicFilter,
-        MemoryContext memory) {
+        SplitExtras extras) {
     public ConnectorPageSource open(ConnectorPageSourceProvider provider) {
-        return provider.createPageSource(
-                transaction, session, split, table, credentials, columns, dynamicFilter, memory);
+        return extras.open(provider, this);
+    }
+
+    /** A read of our own, which no join's filter may prune. */
+    public SplitRequest reading(
+            ConnectorSplit otherSplit, ConnectorTableHandle otherTable, List<ColumnHandle> otherColumns) {
+        return new SplitRequest(
+                transaction, session, otherSplit, otherTable, otherColumns, DynamicFilter.EMPTY, extras);
+    }
+
+    /** Parquet's page indexes skip rows in a way that its row numbers, and our counting, do not follow. */
+    public SplitRequest withoutPageIndexes() {
+        ConnectorSession plain = com.google.common.reflect.Reflection.newProxy(
+                ConnectorSession.class,
+                (_, method, arguments) ->
+                        method.getName().equals("getProperty") && arguments[0].equals("parquet_use_column_index")
+                                ? false
+                                : Proxies.forward(session, method, arguments));
+        return new SplitRequest(transaction, plain, split, table, columns, dynamicFilter, extras);
+    }
+
+    SplitRequest withSplit(ConnectorSplit other) {
+        return new SplitRequest(transaction, session, other, table, columns, dynamicFilter, extras);
     }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.lakecache.fetch.Warming;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
-import io.trino.spi.connector.DynamicFilter;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,15 +23,7 @@ public record SplitWarmup(
     }
 
     SplitRequest adapt(SplitRequest request) {
-        return table.map(handle -> new SplitRequest(
-                        request.transaction(),
-                        request.session(),
-                        request.split(),
-                        handle,
-                        request.credentials(),
-                        columns,
-                        DynamicFilter.EMPTY,
-                        request.memory()))
+        return table.map(handle -> request.reading(request.split(), handle, columns))
                 .orElse(request);
     }
 }

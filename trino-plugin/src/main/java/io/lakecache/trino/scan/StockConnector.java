@@ -7,9 +7,12 @@ import io.lakecache.trino.files.ReadContext;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.predicate.TupleDomain;
 import java.io.IOException;
@@ -18,28 +21,46 @@ import java.util.Optional;
 
 /** A running stock connector, and how to look inside its handles. */
 public interface StockConnector {
-    Connector connector();
+    TableFormat.Started started();
 
-    TrinoFileSystemFactory fileSystems();
+    default Connector connector() {
+        return started().connector();
+    }
+
+    default TrinoFileSystemFactory fileSystems() {
+        return started().parts().getInstance(TrinoFileSystemFactory.class);
+    }
+
+    default ConnectorMetadata metadata(ConnectorSession session, ConnectorTransactionHandle transaction) {
+        return connector().getMetadata(session, transaction);
+    }
 
     /** Empty for anything but a data table. */
     Optional<SchemaTableName> name(ConnectorTableHandle table);
 
-    /** For a split of a data table. */
-    NewestFirst.Age age(ConnectorSplit split);
-
     /** Empty for a scan whose rows must not be dropped, and for anything but a data table. */
     Optional<TableColumns> table(ConnectorTableHandle table);
+
+    /** For a split of a data table. */
+    SplitFile file(ConnectorSplit split);
 
     /** Serves one scan of one task. */
     RangeOpener newRangeOpener(ConnectorPageSourceProvider stock);
 
-    /** The columns of a table that can be cached. */
+    /** {@code written} grows with the time of the file's write. */
+    record SplitFile(String location, long start, long length, long written) {
+        NewestFirst.Age age() {
+            return new NewestFirst.Age(location, written);
+        }
+    }
+
+    /** A scan of a table that can be cached. */
     interface TableColumns {
+        /** Or any other name of the table, if its handle has no location. */
         String location();
 
-        /** Changes with every commit. */
-        String version();
+        /** Changes with every commit. Empty if the format has no versions. */
+        Optional<String> version();
 
         /** What the scan's files were pruned by. */
         TupleDomain<ColumnHandle> predicate();
@@ -63,6 +84,13 @@ public interface StockConnector {
         /** What the stock reader would read of the split's data file and deletes. */
         List<Extent> extents(SplitRequest request, ReadContext context);
 
-        long memoryBytes();
+        /** False if the split describes an earlier content of its file. No cache can be used for it then. */
+        default boolean isCurrent(SplitRequest request) {
+            return true;
+        }
+
+        default long memoryBytes() {
+            return 0;
+        }
     }
 }

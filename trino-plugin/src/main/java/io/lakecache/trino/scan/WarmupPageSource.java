@@ -51,7 +51,7 @@ final class WarmupPageSource implements ConnectorPageSource {
         if (fetched.isDone() && !isFinished()) {
             try {
                 fetch.done().join();
-return step();
+                return step();
             } catch (CompletionException | IOException e) {
                 Throwable cause = e instanceof CompletionException ? requireNonNull(e.getCause()) : e;
                 throw new TrinoException(
@@ -77,9 +77,10 @@ return step();
             current.close();
         } else {
             SourcePage page = current.getNextSourcePage();
-// A replay reads other columns than its query's.
-return warmup.table().isPresent() ? null : page; }
-return null;
+            // A replay reads other columns than its query's.
+            return warmup.table().isPresent() ? null : page;
+        }
+        return null;
     }
 
     private void finish() {
@@ -104,6 +105,13 @@ return null;
     @Override
     public long getCompletedBytes() {
         return fetch.fetchedBytes();
+    }
+
+    @Deprecated
+@SuppressWarnings("InlineMeSuggester")
+    @Override
+    public long getMemoryUsage() {
+        return 0;
     }
 
     @Override

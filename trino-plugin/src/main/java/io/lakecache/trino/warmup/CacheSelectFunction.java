@@ -13,11 +13,11 @@ import io.lakecache.sql.StatementParser;
 import io.lakecache.sql.WarmupOptions;
 import io.lakecache.trino.scan.ScanServices;
 import io.trino.spi.Node;
+import io.trino.spi.block.Block;
 import io.trino.spi.block.SqlMap;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTransactionHandle;
-import io.trino.spi.function.table.AbstractConnectorTableFunction;
 import io.trino.spi.function.table.Argument;
 import io.trino.spi.function.table.ReturnTypeSpecification;
 import io.trino.spi.function.table.ScalarArgument;
@@ -27,29 +27,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** {@code TABLE(system.cache_select('SELECT ...'))}. */
-public final class CacheSelectFunction extends AbstractConnectorTableFunction {
+public final class CacheSelectFunction extends SystemFunction {
     private static final String QUERY = "QUERY";
     private static final String PROPERTIES = "PROPERTIES";
 
     CacheSelectFunction() {
         super(
-                TrinoWarmups.SCHEMA,
                 "cache_select",
-                List.of(
-                        ScalarArgumentSpecification.builder()
-                                .name(QUERY)
-                                .type(VARCHAR)
-                                .build(),
-                        ScalarArgumentSpecification.builder()
-                                .name(PROPERTIES)
-                                .type(Procedures.PROPERTIES_TYPE)
-                                .defaultValue(null)
-                                .build()),
                 ReturnTypeSpecification.GenericTable.GENERIC_TABLE,
-                "Warms Lakecache for a SELECT of some columns of one table");
+                ScalarArgumentSpecification.builder().name(QUERY).type(VARCHAR).build(),
+                ScalarArgumentSpecification.builder()
+                        .name(PROPERTIES)
+                        .type(Procedures.PROPERTIES_TYPE)
+                        .defaultValue(null)
+                        .build());
     }
 
     @Override
@@ -60,12 +53,10 @@ public final class CacheSelectFunction extends AbstractConnectorTableFunction {
             ConnectorAccessControl accessControl) {
         Slice query = (Slice) ((ScalarArgument) requireNonNull(arguments.get(QUERY))).getValue();
         SqlMap given = (SqlMap) ((ScalarArgument) requireNonNull(arguments.get(PROPERTIES))).getValue();
-        Map<Object, @Nullable Object> properties = new HashMap<>();
+        Map<String, String> properties = new HashMap<>();
         for (int entry = 0; given != null && entry < given.getSize(); entry++) {
             int position = given.getRawOffset() + entry;
-            properties.put(
-                    VARCHAR.getObjectValue(given.getRawKeyBlock(), position),
-                    VARCHAR.getObjectValue(given.getRawValueBlock(), position));
+            properties.put(text(given.getRawKeyBlock(), position), text(given.getRawValueBlock(), position));
         }
         return TrinoWarmups.userErrors(() -> {
             Call call = new Call(
@@ -76,6 +67,10 @@ public final class CacheSelectFunction extends AbstractConnectorTableFunction {
                     .handle(call)
                     .build();
         });
+    }
+
+    private static String text(Block values, int position) {
+        return values.isNull(position) ? "" : VARCHAR.getSlice(values, position).toStringUtf8();
     }
 
     /** Runs on the coordinator. */

@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
-/** Runs a call off the engine's threads. The engine closes it when the query is cancelled, which interrupts the call. */
+/** Runs a call off the engine's threads. */
 final class CallProcessor implements TableFunctionSplitProcessor {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final FutureTask<Page> result;
@@ -49,8 +49,7 @@ final class CallProcessor implements TableFunctionSplitProcessor {
         return TableFunctionProcessorState.Processed.produced(result.resultNow());
     }
 
-    @Override
-    public void close() {
+    void cancel() {
         result.cancel(true);
     }
 }

@@ -16,7 +16,6 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTransactionHandle;
-import io.trino.spi.function.table.AbstractConnectorTableFunction;
 import io.trino.spi.function.table.Argument;
 import io.trino.spi.function.table.ReturnTypeSpecification;
 import io.trino.spi.function.table.ScalarArgument;
@@ -30,7 +29,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** How {@code clear_cache} reaches every node. It takes a ticket that only that procedure hands out. */
-public final class ClearNodesFunction extends AbstractConnectorTableFunction {
+public final class ClearNodesFunction extends SystemFunction {
     private static final String NAME = "clear_nodes";
     private static final String TICKET = "TICKET";
 
@@ -39,14 +38,9 @@ public final class ClearNodesFunction extends AbstractConnectorTableFunction {
 
     ClearNodesFunction(String catalog) {
         super(
-                TrinoWarmups.SCHEMA,
                 NAME,
-                List.of(ScalarArgumentSpecification.builder()
-                        .name(TICKET)
-                        .type(VARCHAR)
-                        .build()),
                 new ReturnTypeSpecification.DescribedTable(Shapes.descriptor(Shape.CLEARED)),
-                "Used by the procedure clear_cache");
+                ScalarArgumentSpecification.builder().name(TICKET).type(VARCHAR).build());
         this.catalog = catalog;
     }
 

@@ -1,17 +1,10 @@
 package io.lakecache.trino.warmup;
 
-import static java.util.Objects.requireNonNull;
-
+import io.lakecache.trino.scan.Proxies;
 import io.trino.spi.connector.ConnectorMetadata;
-import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.ConnectorSplit;
-import io.trino.spi.connector.ConnectorTableCredentials;
 import io.trino.spi.function.FunctionProvider;
-import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 import io.trino.spi.function.table.TableFunctionProcessorProvider;
 import io.trino.spi.function.table.TableFunctionProcessorProviderFactory;
-import io.trino.spi.function.table.TableFunctionSplitProcessor;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Optional;
 import java.util.function.Function;
@@ -26,16 +19,7 @@ public final class StockFunctions {
     }
 
     public static FunctionProvider provider(FunctionProvider stock, TrinoWarmups catalog) {
-        TableFunctionProcessorProvider ours = new TableFunctionProcessorProvider() {
-            @Override
-            public TableFunctionSplitProcessor getSplitProcessor(
-                    ConnectorSession session,
-                    ConnectorTableFunctionHandle handle,
-                    Optional<ConnectorTableCredentials> credentials,
-                    ConnectorSplit split) {
-                return catalog.process((FunctionCall) handle, session);
-            }
-        };
+        TableFunctionProcessorProvider ours = new VersionedProcessors(catalog::process);
         TableFunctionProcessorProviderFactory factory = () -> ours;
         return intercept(
                 FunctionProvider.class, stock, method -> method.getReturnType().isInstance(ours) ? ours : factory);
@@ -47,11 +31,7 @@ public final class StockFunctions {
             if (arguments != null && arguments[arguments.length - 1] instanceof FunctionCall) {
                 return answer.apply(method);
             }
-            try {
-                return method.invoke(stock, arguments);
-            } catch (InvocationTargetException e) {
-                throw requireNonNull(e.getCause());
-            }
+            return Proxies.forward(stock, method, arguments);
         });
     }
 }

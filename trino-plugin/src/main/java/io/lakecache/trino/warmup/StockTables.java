@@ -1,25 +1,32 @@
 package io.lakecache.trino.warmup;
 
+import io.lakecache.key.FileVersion;
+import io.lakecache.key.Fingerprint;
 import io.lakecache.key.Folders;
+import io.lakecache.key.StorageScope;
 import io.lakecache.trino.scan.StockConnector;
+import io.lakecache.trino.scan.VersionedSplitManager;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
-import io.trino.spi.connector.Constraint;
-import io.trino.spi.connector.DynamicFilterSnapshot;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.transaction.IsolationLevel;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 
 /** Asks the stock connector about its tables directly, so that polling them leaves no queries behind. */
 record StockTables(StockConnector stock, ConnectorSession session) {
+    private static final StorageScope ANY_SCOPE = new StorageScope(new Fingerprint(0, 0), false);
+
     List<String> schemas() {
         return read((_, metadata) -> metadata.listSchemaNames(session));
     }
@@ -30,9 +37,30 @@ record StockTables(StockConnector stock, ConnectorSession session) {
                 .toList());
     }
 
+    boolean exists(SchemaTableName name) {
+        return read(
+                (_, metadata) -> handle(metadata, name).flatMap(stock::table).isPresent());
+    }
+
+    /** A Hive table's version is its files, each from when it is old enough to be cached. */
     Optional<String> version(SchemaTableName name) {
-        return read((transaction, metadata) ->
-                handle(metadata, name).flatMap(stock::table).map(StockConnector.TableColumns::version));
+        return read((transaction, metadata) -> handle(metadata, name)
+                .flatMap(table -> stock.table(table)
+                        .map(known -> known.version().orElseGet(() -> {
+                            LongAdder sum = new LongAdder();
+                            forEachFile(
+                                    transaction,
+                                    table,
+                                    file -> FileVersion.timed(
+                                                    ANY_SCOPE,
+                                                    file.location(),
+                                                    file.start() + file.length(),
+                                                    Instant.ofEpochMilli(file.written()),
+                                                    Instant.now())
+                                            .ifPresent(version ->
+                                                    sum.add(version.id().low())));
+                            return sum.toString();
+                        }))));
     }
 
     Set<Integer> folders(SchemaTableName name) {
@@ -40,18 +68,22 @@ record StockTables(StockConnector stock, ConnectorSession session) {
             ConnectorTableHandle table = handle(metadata, name).orElseThrow();
             Set<Integer> folders = new HashSet<>(
                     Set.of(Folders.ofDirectory(stock.table(table).orElseThrow().location())));
-            try (ConnectorSplitSource splits = stock.connector()
-                    .getSplitManager()
-                    .getSplits(transaction, session, table, Set.of(), Constraint.alwaysTrue())) {
-                while (!splits.isFinished()) {
-                    splits.getNextBatch(1_000, DynamicFilterSnapshot.EMPTY)
-                            .join()
-                            .forEach(split ->
-                                    folders.add(Folders.ofFile(stock.age(split).location())));
-                }
-            }
+            forEachFile(transaction, table, file -> folders.add(Folders.ofFile(file.location())));
             return folders;
         });
+    }
+
+    private void forEachFile(
+            ConnectorTransactionHandle transaction,
+            ConnectorTableHandle table,
+            Consumer<StockConnector.SplitFile> action) {
+        try (ConnectorSplitSource splits = VersionedSplitManager.all(stock, transaction, session, table)) {
+            while (!splits.isFinished()) {
+                VersionedSplitManager.awaitBatch(splits, 1_000).stream()
+                        .map(stock::file)
+                        .forEach(action);
+            }
+        }
     }
 
     private Optional<ConnectorTableHandle> handle(ConnectorMetadata metadata, SchemaTableName name) {
@@ -66,7 +98,7 @@ record StockTables(StockConnector stock, ConnectorSession session) {
         ConnectorTransactionHandle transaction =
                 connector.beginTransaction(IsolationLevel.READ_UNCOMMITTED, true, true);
         try {
-            ConnectorMetadata metadata = connector.getMetadata(session, transaction);
+            ConnectorMetadata metadata = stock.metadata(session, transaction);
             metadata.beginQuery(session);
             try {
                 return reading.apply(transaction, metadata);

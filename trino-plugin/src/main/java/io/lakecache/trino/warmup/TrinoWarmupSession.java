@@ -79,7 +79,7 @@ record TrinoWarmupSession(TrinoWarmups catalog, Owner owner, ConnectorSession se
     public void validate(CacheSelect select) {
         List<String> table = qualify(select.table());
         explain("(TYPE VALIDATE)", select, UUID.randomUUID().toString(), _ -> {});
-        if (version(table).isEmpty()) {
+        if (!tables().exists(name(table))) {
             throw select.table()
                     .position()
                     .error(select.table() + " is a view or a system table. Only a table can be warmed");
@@ -93,7 +93,7 @@ record TrinoWarmupSession(TrinoWarmups catalog, Owner owner, ConnectorSession se
 
     WarmupReport warm(CacheSelect select, Warming warming, Optional<WarmupScans.Replay> replay, IntConsumer progress) {
         List<String> table = qualify(select.table());
-        if (version(table).isEmpty()) {
+        if (!tables().exists(name(table))) {
             validate(select);
         }
         String plan = catalog.scans()

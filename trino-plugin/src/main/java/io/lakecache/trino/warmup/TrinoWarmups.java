@@ -29,6 +29,7 @@ import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitSource;
+import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.FixedSplitSource;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
@@ -56,6 +57,7 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
     private final ScanServices services;
     private final Loopback loopback;
     private final ClearNodesFunction clearNodes;
+    private final RunningCalls calls = new RunningCalls();
     private final Owner serviceOwner;
     private final WarmupService service;
 
@@ -88,7 +90,11 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
     }
 
     /** Empty for a function that is not ours. */
-    public Optional<ConnectorSplitSource> splits(ConnectorTableFunctionHandle function) {
+    public Optional<ConnectorSplitSource> splits(
+            ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableFunctionHandle function) {
+        if (function instanceof FunctionCall) {
+            calls.begin(transaction, session);
+        }
         return function instanceof FunctionCall call
                 ? Optional.of(new FixedSplitSource(call.nodes(services).stream()
                         .map(node -> new NodeSplit(node.getHostAndPort()))
@@ -97,7 +103,12 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
     }
 
     public TableFunctionSplitProcessor process(FunctionCall call, ConnectorSession session) {
-        return new CallProcessor(call.shape(), session, () -> call.run(this, services, session));
+        return calls.add(session, new CallProcessor(call.shape(), session, () -> call.run(this, services, session)));
+    }
+
+    /** Cancels the calls of a transaction that has ended. */
+    public void end(ConnectorTransactionHandle transaction) {
+        calls.end(transaction);
     }
 
     @Override
@@ -125,7 +136,7 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
                         .with(WarmupOptions.NONE.with("parallelism", "1"));
                 return new HotFilter(
                         owner(session),
-                        columns.version(),
+                        columns.version().orElse(null),
                         (owners, warming) ->
                                 ((TrinoWarmupSession) owners).warm(select, warming, Optional.of(replay), _ -> {}));
             });

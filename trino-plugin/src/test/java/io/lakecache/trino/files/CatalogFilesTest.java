@@ -83,7 +83,7 @@ class CatalogFilesTest {
     }
 
     private CatalogFiles files(Map<String, String> properties) {
-        return new CatalogFiles(cache, StorageRights.of(properties), true);
+        return new CatalogFiles(cache, StorageRights.of(properties), true, true);
     }
 
     private String read(CatalogFiles files, String user, TrinoInputFile file) {

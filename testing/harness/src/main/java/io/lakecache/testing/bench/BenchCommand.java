@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakecache.testing.sandbox.Layout;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.SandboxException;
+import io.lakecache.testing.sandbox.TrinoVersion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,11 +58,8 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--engine", paramLabel = "ENGINE", description = "trino or spark")
     private Engine engine = Engine.TRINO;
 
-    @Option(
-            names = "--format",
-            paramLabel = "FORMAT",
-            description = "iceberg; on Spark also delta, parquet, orc or csv")
-    private SparkTable.Format format = SparkTable.Format.ICEBERG;
+    @Option(names = "--format", paramLabel = "FORMAT", description = "iceberg, delta, parquet, orc or csv")
+    private BenchTable.Format format = BenchTable.Format.ICEBERG;
 
     @Option(names = "--filters", paramLabel = "KIND", split = ",", description = "The selective filters of scans.")
     private List<ScanFilters.Kind> filters = ScanFilters.Kind.selective();
@@ -71,6 +69,9 @@ public final class BenchCommand implements Callable<Integer> {
             paramLabel = "N",
             description = "Trino's workers or Spark's executors, each a process of its own.")
     private int workers;
+
+    @Option(names = "--trino", paramLabel = "VERSION", description = "483 or 476")
+    private String trino = "483";
 
     @Option(names = "--cache-table", description = "On Spark, also measure CACHE TABLE.")
     private boolean cacheTable;
@@ -82,21 +83,25 @@ public final class BenchCommand implements Callable<Integer> {
             throw new SandboxException(
                     "--scale must be from 0.01 to 1000, --workers from 0 to 8, and --rounds from 1 to " + MAX_ROUNDS);
         }
-        if ((format != SparkTable.Format.ICEBERG && (engine == Engine.TRINO || suite == Suite.WARMUP))
+        if ((format != BenchTable.Format.ICEBERG && suite != Suite.SCANS)
                 || (engine == Engine.SPARK && suite == Suite.FILTERS)) {
             throw new SandboxException(
-                    "Formats other than iceberg are measured by scans on Spark, and the suite filters on Trino");
+                    "Formats other than iceberg are measured by the suite scans, and the suite filters on Trino");
         }
         List<ScanFilters.Kind> selective =
                 ScanFilters.Kind.selective().stream().filter(filters::contains).toList();
         if (selective.isEmpty()) {
             throw new SandboxException("--filters must name a selective filter");
         }
+        TrinoVersion version = TrinoVersion.of(trino);
+        if (engine == Engine.TRINO && format == BenchTable.Format.DELTA && version != TrinoVersion.V476) {
+            throw new SandboxException("Delta Lake on Trino needs --trino 476");
+        }
         Sandbox sandbox = new Sandbox(Layout.standard());
         sandbox.restartEmpty(
                 suite == Suite.FILTERS
                         ? FiltersSuite.OPTIONS
-                        : TrinoContest.options(engine == Engine.TRINO ? workers : 0));
+                        : TrinoContest.options(version, engine == Engine.TRINO ? workers : 0));
         if (suite == Suite.FILES) {
             publish(sandbox, "spark", FilesSuite.run(sandbox, seed), factor);
             return 0;
@@ -104,7 +109,7 @@ public final class BenchCommand implements Callable<Integer> {
         Lineitem table = new Lineitem("bench", factor);
         try (Contest contest = engine == Engine.SPARK
                 ? new SparkContest(sandbox, table, format, SparkContest.PeerData.LOCAL, workers)
-                : new TrinoContest(sandbox, table)) {
+                : new TrinoContest(sandbox, table, format)) {
             Report report = switch (suite) {
                 case SCANS -> new ScansSuite(contest, factor, seed, selective, rounds, cacheTable).run();
                 case WARMUP -> new WarmupSuite(sandbox, contest, table).run(factor, seed, rounds);

@@ -3,6 +3,7 @@ package io.lakecache.testing.bench;
 import io.lakecache.testing.bench.Contest.Side;
 import io.lakecache.testing.sandbox.Layout;
 import io.lakecache.testing.sandbox.Sandbox;
+import io.lakecache.testing.sandbox.TrinoVersion;
 import io.lakecache.testing.sql.TextTable;
 import java.io.IOException;
 import java.util.List;
@@ -34,13 +35,13 @@ public final class DemoCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         Sandbox sandbox = new Sandbox(Layout.standard());
         System.err.println("Starting the S3 server and Trino ...");
-        sandbox.restartEmpty(TrinoContest.options(0));
-        try (Contest contest = new TrinoContest(sandbox, new Lineitem("demo", SCALE))) {
+        sandbox.restartEmpty(TrinoContest.options(TrinoVersion.V483, 0));
+        try (Contest contest = new TrinoContest(sandbox, new Lineitem("demo", SCALE), BenchTable.Format.ICEBERG)) {
             show(contest);
         }
         System.err.println("Starting Spark with and without Lakecache ...");
         try (Contest contest = new SparkContest(
-                sandbox, new Lineitem("demo", SCALE), SparkTable.Format.ICEBERG, SparkContest.PeerData.S3, 0)) {
+                sandbox, new Lineitem("demo", SCALE), BenchTable.Format.ICEBERG, SparkContest.PeerData.S3, 0)) {
             show(contest);
         }
         System.out.printf(

@@ -24,17 +24,17 @@ final class SparkContest implements Contest {
     }
 
     private final Sandbox sandbox;
-    private final SparkTable table;
+    private final BenchTable table;
     private final PeerData peerData;
     private final SparkSqlSession peer;
     private final SparkSqlSession lake;
     private boolean blocksOnly;
 
-    SparkContest(Sandbox sandbox, Lineitem source, SparkTable.Format format, PeerData peerData, int executors)
+    SparkContest(Sandbox sandbox, Lineitem source, BenchTable.Format format, PeerData peerData, int executors)
             throws IOException {
         this.sandbox = sandbox;
         this.peerData = peerData;
-        this.table = new SparkTable(sandbox, source, format);
+        this.table = new BenchTable(sandbox, source, format);
         source.prepare(sandbox);
         Map<String, String> settings = Map.of(
                 "spark.sql.catalogImplementation",
@@ -75,7 +75,7 @@ final class SparkContest implements Contest {
 
     @Override
     public double repeatTarget() {
-        return table.format() == SparkTable.Format.ICEBERG || table.format() == SparkTable.Format.PARQUET ? 20 : 10;
+        return table.format() == BenchTable.Format.ICEBERG || table.format() == BenchTable.Format.PARQUET ? 20 : 10;
     }
 
     @Override

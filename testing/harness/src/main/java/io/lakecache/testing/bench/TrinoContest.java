@@ -1,12 +1,15 @@
 package io.lakecache.testing.bench;
 
 import io.lakecache.testing.sandbox.Sandbox;
+import io.lakecache.testing.sandbox.TrinoVersion;
 import io.lakecache.testing.sql.Dialect;
 import io.lakecache.testing.sql.SqlSession;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 
-/** {@code lakecache_iceberg} beside the stock connector with Trino's file system cache, in one server. */
+/** A Lakecache connector beside the stock connector with Trino's file system cache, in one server. */
 final class TrinoContest implements Contest {
     private static final int WARM_UP_QUERIES = 400;
 
@@ -14,26 +17,26 @@ final class TrinoContest implements Contest {
     private static final Map<String, String> SETTINGS = Map.of("lakecache.warm-up.poll-interval", "23h");
 
     private final Sandbox sandbox;
-    private final Lineitem table;
+    private final TrinoTable table;
     private final SqlSession session;
     private final SqlSession blocksOnly;
 
-    TrinoContest(Sandbox sandbox, Lineitem table) {
+    TrinoContest(Sandbox sandbox, Lineitem source, BenchTable.Format format) throws IOException {
         this.sandbox = sandbox;
-        this.table = table;
-        table.prepare(sandbox);
+        this.table = new TrinoTable(new BenchTable(sandbox, source, format));
         session = sandbox.trino();
+        table.prepare(session);
         blocksOnly = sandbox.trino();
-        blocksOnly.require("SET SESSION lake.predicate_cache_enabled = false");
+        blocksOnly.require("SET SESSION " + table.catalog("lake") + ".predicate_cache_enabled = false");
     }
 
-    static Sandbox.Options options(int workers) {
-        return new Sandbox.Options(workers, SETTINGS, Map.of());
+    static Sandbox.Options options(TrinoVersion version, int workers) {
+        return new Sandbox.Options(version, workers, SETTINGS, Map.of());
     }
 
     @Override
     public String name() {
-        return "trino-iceberg";
+        return "trino-" + table.format().label();
     }
 
     @Override
@@ -43,7 +46,7 @@ final class TrinoContest implements Contest {
 
     @Override
     public double repeatTarget() {
-        return 15;
+        return table.format() == BenchTable.Format.DELTA ? 10 : 15;
     }
 
     @Override
@@ -55,18 +58,24 @@ final class TrinoContest implements Contest {
     public Sandbox.Measurement run(Side side, String query) {
         return sandbox.measure(
                 side == Side.BLOCK_CACHE_ONLY ? blocksOnly : session,
-                query.replace("$table", (side == Side.PEER ? "stock." : "lake.") + table.name()));
+                table.query(side == Side.PEER ? "stock" : "lake", query));
     }
 
     @Override
     public void warmUpEngines() {
-        Lineitem tiny = new Lineitem(table.schema(), 0.01);
-        tiny.prepare(sandbox);
+        TrinoTable tiny = new TrinoTable(
+                new BenchTable(sandbox, new Lineitem(table.files().source().schema(), 0.01), table.format()));
+        try {
+            tiny.prepare(session);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         for (int i = 0; i < WARM_UP_QUERIES; i++) {
-            for (String catalog : List.of("stock.", "lake.")) {
-                session.require(
-                        "SELECT count(*), sum(l_tax * l_discount) FROM %s WHERE l_quantity = %d AND l_comment LIKE '%%the%%'"
-                                .formatted(catalog + tiny.name(), 1 + i % 20));
+            for (String catalog : List.of("stock", "lake")) {
+                session.require(tiny.query(
+                        catalog,
+                        "SELECT count(*), sum(l_tax * l_discount) FROM $table WHERE l_quantity = %d AND l_comment LIKE '%%the%%'"
+                                .formatted(1 + i % 20)));
             }
         }
     }
@@ -78,21 +87,21 @@ final class TrinoContest implements Contest {
 
     @Override
     public void clear() {
-        session.require("CALL lake.system.clear_cache()");
+        session.require("CALL " + table.catalog("lake") + ".system.clear_cache()");
     }
 
     @Override
     public long statistic(String name) {
-        return Long.parseLong(
-                session.require("SELECT sum(value) FROM lake.system.cache_statistics WHERE name = '%s'".formatted(name))
-                        .value());
+        return Long.parseLong(session.require("SELECT sum(value) FROM %s.system.cache_statistics WHERE name = '%s'"
+                        .formatted(table.catalog("lake"), name))
+                .value());
     }
 
     @Override
     public void close() {
         try (session;
                 blocksOnly) {
-            table.reset(session);
+            table.files().reset();
         }
     }
 }

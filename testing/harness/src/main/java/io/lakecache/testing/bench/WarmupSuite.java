@@ -65,11 +65,17 @@ final class WarmupSuite {
                 Figure.atLeast("share of the rate of plain GETs (or)", gets / warm, 0.85),
                 Figure.atMost(
                         "bytes from S3 of the next query",
-                        (double) timed.stream().mapToLong(Round::nextQueryBytes).max().orElseThrow(),
+                        (double) timed.stream()
+                                .mapToLong(Round::nextQueryBytes)
+                                .max()
+                                .orElseThrow(),
                         0),
                 Figure.atMost(
                         "bytes from S3 of a second warm-up",
-                        (double) timed.stream().mapToLong(Round::secondBytes).max().orElseThrow(),
+                        (double) timed.stream()
+                                .mapToLong(Round::secondBytes)
+                                .max()
+                                .orElseThrow(),
                         0)));
         List<String> notes = new ArrayList<>();
         figures.addAll(twoColumns(new Random(seed), notes));

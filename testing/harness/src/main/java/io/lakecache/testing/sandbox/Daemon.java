@@ -17,7 +17,11 @@ record Daemon(Path directory) {
     private static final Path SETSID = Path.of("/usr/bin/setsid");
 
     void start(List<Path> classpath, List<String> arguments) throws IOException {
-        ProcessBuilder builder = JavaCommand.of(JavaCommand.currentJavaHome(), directory, classpath, arguments);
+        start(JavaCommand.of(JavaCommand.currentJavaHome(), directory, classpath, arguments));
+    }
+
+    /** The command line must name a file in this directory. */
+    void start(ProcessBuilder builder) throws IOException {
         if (Files.isExecutable(SETSID)) {
             builder.command().addFirst(SETSID.toString());
         }
@@ -65,7 +69,7 @@ record Daemon(Path directory) {
             return Optional.empty();
         }
         return ProcessHandle.of(Long.parseLong(Files.readString(file)))
-                .filter(process -> process.info().commandLine().orElse("").contains("@" + directory + File.separator));
+                .filter(process -> process.info().commandLine().orElse("").contains(directory + File.separator));
     }
 
     private Path log() {

@@ -17,7 +17,6 @@ import java.util.stream.Stream;
  * @param home the sandbox's state
  */
 public record Layout(Path root, Path home) {
-    static final String TRINO_VERSION = "483";
 
     /** The sandbox that the scripts use. */
     public static Layout standard() {
@@ -39,8 +38,13 @@ public record Layout(Path root, Path home) {
         return home.resolve("s3");
     }
 
-    Path trinoJar() {
-        return root.resolve("trino-plugin/target/lakecache-trino-" + TRINO_VERSION + ".jar");
+    public Path trinoJar(TrinoVersion version) {
+        return root.resolve("trino-plugin/target/lakecache-trino-" + version.number() + ".jar");
+    }
+
+    /** Trino 476, as it is unpacked. */
+    Path distribution() {
+        return root.resolve("trino-plugin/476/target/trino-server-476");
     }
 
     Path sparkJar() {
@@ -67,7 +71,7 @@ public record Layout(Path root, Path home) {
     }
 
     /** A module's own classes, then its dependencies. */
-    List<Path> classpath(String module) throws IOException {
+    public List<Path> classpath(String module) throws IOException {
         Path classes = root.resolve("testing/" + module + "/target/classes");
         return Stream.concat(Stream.of(classes), dependencies(module).stream()).toList();
     }

@@ -15,8 +15,13 @@ public final class Sandbox {
      * @param lakeSettings properties added to the Lakecache catalogs
      * @param serverSettings properties added to each node's configuration
      */
-    public record Options(int workers, Map<String, String> lakeSettings, Map<String, String> serverSettings) {
+    public record Options(
+            TrinoVersion trino, int workers, Map<String, String> lakeSettings, Map<String, String> serverSettings) {
         public static final Options DEFAULT = new Options(0, Map.of(), Map.of());
+
+        public Options(int workers, Map<String, String> lakeSettings, Map<String, String> serverSettings) {
+            this(TrinoVersion.V483, workers, lakeSettings, serverSettings);
+        }
 
         public Options {
             lakeSettings = new TreeMap<>(lakeSettings);

@@ -21,7 +21,8 @@ public final class SandboxCommand {
 
     @Command(description = "Starts the S3 server and Trino, and prints the JDBC URL.")
     void start(
-            @Option(names = "--trino", defaultValue = Layout.TRINO_VERSION, paramLabel = "VERSION") String version,
+            @Option(names = "--trino", defaultValue = "483", paramLabel = "VERSION", description = "483 or 476")
+                    String version,
             @Option(
                             names = "--workers",
                             defaultValue = "0",
@@ -32,14 +33,12 @@ public final class SandboxCommand {
                     @Nullable
                     Map<String, String> settings)
             throws IOException, InterruptedException {
-        if (!version.equals(Layout.TRINO_VERSION)) {
-            throw new SandboxException(
-                    "Cannot run Trino %s: Lakecache is built for Trino %s".formatted(version, Layout.TRINO_VERSION));
-        }
+
         if (workers < 0 || workers > MAX_WORKERS) {
             throw new SandboxException("--workers must be from 0 to %s: %s".formatted(MAX_WORKERS, workers));
         }
-        sandbox.start(new Sandbox.Options(workers, settings == null ? Map.of() : settings, Map.of()));
+        sandbox.start(new Sandbox.Options(
+                TrinoVersion.of(version), workers, settings == null ? Map.of() : settings, Map.of()));
         System.out.println(sandbox.jdbcUrl());
     }
 

@@ -6,48 +6,86 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The catalog files of one Trino node. */
-final class TrinoCatalogs {
-    private TrinoCatalogs() {}
-
-    /** {@code lakeSettings} are added to the Lakecache catalogs. */
-    static void write(Path directory, Path cache, Storage storage, Map<String, String> lakeSettings)
-            throws IOException {
-        Map<String, String> iceberg = Map.ofEntries(
-                Map.entry("iceberg.catalog.type", "jdbc"),
-                Map.entry("iceberg.jdbc-catalog.catalog-name", "lake"),
-                Map.entry("iceberg.jdbc-catalog.driver-class", "org.h2.Driver"),
-                Map.entry("iceberg.jdbc-catalog.connection-url", storage.catalogUrl()),
-                Map.entry("iceberg.jdbc-catalog.connection-user", Storage.CREDENTIAL),
-                Map.entry("iceberg.jdbc-catalog.connection-password", Storage.CREDENTIAL),
-                Map.entry("iceberg.jdbc-catalog.default-warehouse-dir", Storage.WAREHOUSE),
-                Map.entry("iceberg.register-table-procedure.enabled", "true"),
-                Map.entry("iceberg.add-files-procedure.enabled", "true"),
-                Map.entry("fs.s3.enabled", "true"),
-                Map.entry("s3.endpoint", storage.endpoint()),
-                Map.entry("s3.region", Storage.REGION),
-                Map.entry("s3.path-style-access", "true"),
-                Map.entry("s3.aws-access-key", Storage.CREDENTIAL),
-                Map.entry("s3.aws-secret-key", Storage.CREDENTIAL));
-
-        Map<String, String> lake = new HashMap<>(iceberg);
-        lake.put("connector.name", "lakecache_iceberg");
-        lake.put("lakecache.directories", cache.resolve("lakecache").toString());
-        lake.putAll(lakeSettings);
-        Directories.writeProperties(directory.resolve("lake.properties"), lake);
-
-        Map<String, String> stock = new HashMap<>(iceberg);
-        stock.put("connector.name", "iceberg");
-        stock.put("fs.cache.enabled", "true");
-        stock.put(
-                "fs.cache.directories",
-                Files.createDirectories(cache.resolve("stock")).toString());
-        stock.put("fs.cache.max-sizes", "10GB");
-        Directories.writeProperties(directory.resolve("stock.properties"), stock);
-
+/**
+ * The catalog files of one Trino node.
+ *
+ * @param lakeSettings are added to the Lakecache catalogs
+ */
+record TrinoCatalogs(
+        Path directory, Path cache, Storage storage, TrinoVersion version, Map<String, String> lakeSettings) {
+    void write() throws IOException {
+        pair(
+                "",
+                "iceberg",
+                Map.of(
+                        "iceberg.catalog.type", "jdbc",
+                        "iceberg.jdbc-catalog.catalog-name", "lake",
+                        "iceberg.jdbc-catalog.driver-class", "org.h2.Driver",
+                        "iceberg.jdbc-catalog.connection-url", storage.catalogUrl(),
+                        "iceberg.jdbc-catalog.connection-user", Storage.CREDENTIAL,
+                        "iceberg.jdbc-catalog.connection-password", Storage.CREDENTIAL,
+                        "iceberg.jdbc-catalog.default-warehouse-dir", Storage.WAREHOUSE,
+                        "iceberg.register-table-procedure.enabled", "true",
+                        "iceberg.add-files-procedure.enabled", "true"));
+        pair(
+                "_hive",
+                "hive",
+                Map.of(
+                        "hive.metastore", "file",
+                        "hive.metastore.catalog.dir", "s3://lake/hive",
+                        "hive.metastore.disable-location-checks", "true",
+                        "hive.metastore.version-compatibility", "UNSAFE_ASSUME_COMPATIBILITY",
+                        "hive.non-managed-table-writes-enabled", "true"));
+        if (version == TrinoVersion.V476) {
+            pair(
+                    "_delta",
+                    "delta_lake",
+                    Map.of(
+                            "hive.metastore", "file",
+                            "hive.metastore.catalog.dir", "s3://lake/delta",
+                            "hive.metastore.disable-location-checks", "true",
+                            "delta.enable-non-concurrent-writes", "true",
+                            "delta.register-table-procedure.enabled", "true"));
+        }
         Directories.writeProperties(
                 directory.resolve("tpch.properties"),
                 Map.of("connector.name", "tpch", "tpch.column-naming", "STANDARD"));
         Directories.writeProperties(directory.resolve("tpcds.properties"), Map.of("connector.name", "tpcds"));
+    }
+
+    /** A Lakecache catalog, and a stock one with Trino's file system cache over the same tables. */
+    private void pair(String suffix, String connector, Map<String, String> tables) throws IOException {
+        Map<String, String> shared = new HashMap<>(tables);
+        shared.putAll(Map.of(
+                version == TrinoVersion.V476 ? "fs.native-s3.enabled" : "fs.s3.enabled",
+                "true",
+                "s3.endpoint",
+                storage.endpoint(),
+                "s3.region",
+                Storage.REGION,
+                "s3.path-style-access",
+                "true",
+                "s3.aws-access-key",
+                Storage.CREDENTIAL,
+                "s3.aws-secret-key",
+                Storage.CREDENTIAL));
+
+        Map<String, String> lake = new HashMap<>(shared);
+        lake.put("connector.name", "lakecache_" + connector);
+        lake.put("lakecache.directories", cache.resolve("lakecache" + suffix).toString());
+        lake.putAll(lakeSettings);
+        Directories.writeProperties(directory.resolve("lake" + suffix + ".properties"), lake);
+
+        Map<String, String> stock = new HashMap<>(shared);
+        stock.putAll(Map.of(
+                "connector.name",
+                connector,
+                "fs.cache.enabled",
+                "true",
+                "fs.cache.max-sizes",
+                "10GB",
+                "fs.cache.directories",
+                Files.createDirectories(cache.resolve("stock" + suffix)).toString()));
+        Directories.writeProperties(directory.resolve("stock" + suffix + ".properties"), stock);
     }
 }

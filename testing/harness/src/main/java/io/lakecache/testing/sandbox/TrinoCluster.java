@@ -3,9 +3,11 @@ package io.lakecache.testing.sandbox;
 import io.lakecache.testing.sql.Answer;
 import io.lakecache.testing.sql.SqlSession;
 import io.lakecache.testing.sql.TrinoSession;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -41,13 +43,13 @@ final class TrinoCluster {
                 options.toString(),
                 storage.endpoint(),
                 storage.catalogUrl(),
-                Integer.toString(Arrays.hashCode(Files.readAllBytes(layout.trinoJar()))));
+                Integer.toString(Arrays.hashCode(Files.readAllBytes(layout.trinoJar(options.trino())))));
         if (Files.exists(record) && Files.readString(record).equals(wanted) && allRunning()) {
             return;
         }
         stop();
         Directories.delete(home);
-        TrinoPlugins.install(layout, home.resolve("plugin"));
+        TrinoPlugins.install(layout, options.trino(), home.resolve("plugin"));
         startNode(COORDINATOR, options);
         for (int worker = 1; worker <= options.workers(); worker++) {
             startNode("worker-" + worker, options);
@@ -93,26 +95,61 @@ final class TrinoCluster {
         Map<String, String> lake =
                 new HashMap<>(Map.of("lakecache.state-location", layout.state().toString()));
         lake.putAll(options.lakeSettings());
-        TrinoCatalogs.write(etc.resolve("catalog"), layout.cache().resolve("trino-" + name), storage, lake);
-        node.start(
-                layout.classpath("trino-server"),
-                List.of(
-                        "-XX:MaxRAMPercentage=" + (double) CLUSTER_RAM_PERCENT / (options.workers() + 1),
-                        "-XX:InitialRAMPercentage=" + (double) CLUSTER_RAM_PERCENT / (options.workers() + 1),
-                        "-XX:+UseG1GC",
-                        "-XX:G1HeapRegionSize=32M",
-                        "-XX:+ExitOnOutOfMemoryError",
-                        "-XX:ReservedCodeCacheSize=512M",
-                        "-XX:PerMethodRecompilationCutoff=10000",
-                        "-XX:PerBytecodeRecompilationCutoff=10000",
-                        "-XX:+EnableDynamicAgentLoading",
-                        "-Djdk.attach.allowAttachSelf=true",
-                        "-Djdk.nio.maxCachedBufferSize=2000000",
-                        "--add-modules=jdk.incubator.vector",
-                        "--enable-native-access=ALL-UNNAMED",
-                        "--sun-misc-unsafe-memory-access=allow",
-                        "-Dconfig=etc/config.properties",
-                        "io.lakecache.testing.trino.TrinoServer"));
+        new TrinoCatalogs(
+                        etc.resolve("catalog"), layout.cache().resolve("trino-" + name), storage, options.trino(), lake)
+                .write();
+        List<String> jvm = List.of(
+                "-XX:MaxRAMPercentage=" + (double) CLUSTER_RAM_PERCENT / (options.workers() + 1),
+                "-XX:InitialRAMPercentage=" + (double) CLUSTER_RAM_PERCENT / (options.workers() + 1),
+                "-XX:+UseG1GC",
+                "-XX:G1HeapRegionSize=32M",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-XX:ReservedCodeCacheSize=512M",
+                "-XX:PerMethodRecompilationCutoff=10000",
+                "-XX:PerBytecodeRecompilationCutoff=10000",
+                "-XX:+EnableDynamicAgentLoading",
+                "-Djdk.attach.allowAttachSelf=true",
+                "-Djdk.nio.maxCachedBufferSize=2000000",
+                "--add-modules=jdk.incubator.vector",
+                "--enable-native-access=ALL-UNNAMED",
+                "--sun-misc-unsafe-memory-access=allow");
+        if (options.trino() == TrinoVersion.V476) {
+            launch(node, jvm);
+        } else {
+            node.start(
+                    layout.classpath("trino-server"),
+                    Stream.concat(
+                                    jvm.stream(),
+                                    Stream.of(
+                                            "-Dconfig=etc/config.properties", "io.lakecache.testing.trino.TrinoServer"))
+                            .toList());
+        }
+    }
+
+    /** With the distribution's own launcher, which replaces itself with the server. */
+    private void launch(Daemon node, List<String> jvm) throws IOException {
+        Path etc = node.directory().resolve("etc");
+        Files.write(etc.resolve("jvm.config"), jvm);
+        Directories.writeProperties(
+                etc.resolve("node.properties"),
+                Map.of("plugin.dir", home.resolve("plugin").toString()));
+        ProcessBuilder launcher = new ProcessBuilder(new ArrayList<>(List.of(
+                layout.distribution().resolve("bin/launcher").toString(),
+                "--etc-dir",
+                etc.toString(),
+                "--data-dir",
+                node.directory().resolve("data").toString(),
+                "run")));
+        Path java = JavaCommand.currentJavaHome();
+        launcher.environment()
+                .putAll(Map.of(
+                        "JAVA_HOME",
+                        java.toString(),
+                        "PATH",
+                        java.resolve("bin") + File.pathSeparator + System.getenv("PATH"),
+                        "AWS_EC2_METADATA_DISABLED",
+                        "true"));
+        node.start(launcher);
     }
 
     private boolean isActive(String node) {

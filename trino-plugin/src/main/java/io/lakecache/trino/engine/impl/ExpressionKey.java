@@ -3,23 +3,10 @@ package io.lakecache.trino.engine.impl;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.trino.engine.Blocks;
 import io.trino.spi.block.BlockEncodingSerde;
-import io.trino.sql.ir.Array;
-import io.trino.sql.ir.Bind;
-import io.trino.sql.ir.Call;
-import io.trino.sql.ir.Case;
-import io.trino.sql.ir.Cast;
-import io.trino.sql.ir.Coalesce;
 import io.trino.sql.ir.Constant;
 import io.trino.sql.ir.Expression;
-import io.trino.sql.ir.FieldReference;
-import io.trino.sql.ir.In;
-import io.trino.sql.ir.IsNull;
 import io.trino.sql.ir.Lambda;
-import io.trino.sql.ir.Let;
-import io.trino.sql.ir.Logical;
-import io.trino.sql.ir.Match;
 import io.trino.sql.ir.Reference;
-import io.trino.sql.ir.Row;
 import io.trino.sql.planner.Symbol;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,30 +29,16 @@ final class ExpressionKey {
 
     void add(Expression node) {
         key.add(node.getClass().getSimpleName()).add(node.type().getTypeId().getId());
-        // No default: a new kind of node must not compile until it is known what identifies it.
         switch (node) {
             case Reference reference -> addReference(reference.name());
             case Constant constant -> addConstant(constant);
             case Lambda lambda -> addScoped(lambda.arguments(), lambda.body());
-            case Let let -> {
-                add(let.value());
-                addScoped(List.of(let.name()), let.body());
+            default -> {
+                List<? extends Expression> children = Nodes.children(node);
+                key.add(Nodes.attributes(node)).add(children.size());
+                children.forEach(this::add);
             }
-            case Call call ->
-                addChildren(
-                        call,
-                        call.function().functionId() + " " + call.function().signature());
-            case Cast cast -> addChildren(cast, cast.kind().name());
-            case FieldReference field -> addChildren(field, Integer.toString(field.field()));
-            case Logical logical -> addChildren(logical, logical.operator().name());
-            case Array _, Bind _, Case _, Coalesce _, In _, IsNull _, Match _, Row _ -> addChildren(node, "");
         }
-    }
-
-    private void addChildren(Expression node, String attributes) {
-        List<? extends Expression> children = node.children();
-        key.add(attributes).add(children.size());
-        children.forEach(this::add);
     }
 
     private void addReference(String name) {

@@ -1,17 +1,12 @@
 package io.lakecache.trino.engine.impl;
 
-import io.trino.FeaturesConfig;
 import io.trino.metadata.GlobalFunctionCatalog;
 import io.trino.metadata.ResolvedFunction;
-import io.trino.metadata.SystemFunctionBundle;
-import io.trino.spi.NodeVersion;
 import io.trino.spi.function.FunctionId;
 import io.trino.spi.function.FunctionMetadata;
-import io.trino.spi.type.TypeOperators;
 import io.trino.sql.ir.Call;
 import io.trino.sql.ir.Expression;
 import io.trino.sql.ir.IrUtils;
-import io.trino.type.BlockTypeOperators;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -43,8 +38,7 @@ final class Functions {
 
     /** Trino marks {@code try} non-deterministic although it is as deterministic as what it wraps. */
     private static boolean isDeterministic(ResolvedFunction function) {
-        return function.deterministic()
-                || function.name().functionName().equals(io.trino.operator.scalar.TryFunction.TRY_FUNCTION_NAME);
+        return function.deterministic() || Nodes.isTry(function);
     }
 
     private static Stream<ResolvedFunction> functions(Expression expression) {
@@ -53,11 +47,7 @@ final class Functions {
     }
 
     private static Set<FunctionId> trinosFunctions() {
-        TypeOperators operators = new TypeOperators();
-        return SystemFunctionBundle.create(
-                        new FeaturesConfig(), operators, new BlockTypeOperators(operators), NodeVersion.UNKNOWN)
-                .getFunctions()
-                .stream()
+        return Nodes.builtInFunctions().stream()
                 .map(FunctionMetadata::getFunctionId)
                 .collect(Collectors.toUnmodifiableSet());
     }

@@ -2,7 +2,6 @@ package io.lakecache.trino.engine.impl;
 
 import static java.util.Objects.requireNonNull;
 
-import io.airlift.slice.Slice;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.trino.engine.Caller;
 import io.lakecache.trino.engine.CompiledFilter;
@@ -10,29 +9,19 @@ import io.lakecache.trino.engine.Engine;
 import io.lakecache.trino.engine.EngineFilter;
 import io.trino.FullConnectorSession;
 import io.trino.Session;
-import io.trino.SystemSessionProperties;
 import io.trino.operator.project.SelectedPositions;
-import io.trino.plugin.base.expression.ConnectorExpressions;
 import io.trino.spi.block.BlockEncodingSerde;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorContext;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.Constraint;
-import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.predicate.TupleDomain;
-import io.trino.sql.PlannerContext;
-import io.trino.sql.gen.PageFunctionCompiler;
-import io.trino.sql.gen.columnar.ColumnarFilterCompiler;
 import io.trino.sql.gen.columnar.FilterEvaluator;
-import io.trino.sql.gen.columnar.PageFilterEvaluator;
 import io.trino.sql.ir.Expression;
 import io.trino.sql.ir.IrUtils;
 import io.trino.sql.planner.DomainTranslator;
-import io.trino.sql.planner.EngineExpressions;
-import io.trino.sql.planner.InternalConnectorExpressionEvaluator;
 import io.trino.sql.planner.Symbol;
 import io.trino.sql.planner.SymbolsExtractor;
-import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -41,30 +30,21 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Reaches the engine's planner context through the evaluator that it hands to connectors. */
+/** Describes and compiles filters with the engine's own code. */
 public final class TrinoEngine implements Engine {
     /** Some 40,000 items of an IN list. A larger filter runs uncached. */
-    private static final int MAX_EXPRESSION_BYTES = 4 << 20;
+    static final int MAX_EXPRESSION_BYTES = 4 << 20;
 
-    private static final int COMPILED_FILTERS = 200;
-
-    private final PlannerContext planner;
-    private final ColumnarFilterCompiler columnarCompiler;
-    private final PageFunctionCompiler rowCompiler;
+    private final Compilers compilers;
     private final Fingerprint version;
 
-    public TrinoEngine(ConnectorContext context) throws ReflectiveOperationException {
-        Field field = InternalConnectorExpressionEvaluator.class.getDeclaredField("plannerContext");
-        field.setAccessible(true);
-        planner = (PlannerContext) field.get(context.getExpressionEvaluator());
-        columnarCompiler = new ColumnarFilterCompiler(planner, COMPILED_FILTERS);
-        rowCompiler = new PageFunctionCompiler(
-                planner.getFunctionManager(), planner.getMetadata(), planner.getTypeManager(), COMPILED_FILTERS);
+    public TrinoEngine(ConnectorContext context) {
+        compilers = new Compilers(context);
         // The JVM supplies the Unicode and time zone tables.
         version = Fingerprint.of("trino")
                 .add(context.getSpiVersion())
                 .add(Runtime.version().toString())
-                .add(planner.isLegacyVarcharToCharCoercion())
+                .add(compilers.settings())
                 .build();
         Functions.load();
     }
@@ -72,14 +52,13 @@ public final class TrinoEngine implements Engine {
     @Override
     public Optional<EngineFilter> describe(
             ConnectorSession session, Constraint constraint, Function<ColumnHandle, Optional<Fingerprint>> columnIds) {
-        Optional<Slice> json =
-                engineExpression(constraint.getExpression()).filter(text -> text.length() <= MAX_EXPRESSION_BYTES);
-        if (json.isEmpty()) {
+        ScanCondition condition = compilers.condition(constraint).orElse(null);
+        if (condition == null) {
             return Optional.empty();
         }
-        Function<String, Optional<Fingerprint>> symbolIds = symbol ->
-                Optional.ofNullable(constraint.getAssignments().get(symbol)).flatMap(columnIds);
-        Expression whole = planner.getExpressionCodec().fromJson(json.get().toStringUtf8());
+        Function<String, Optional<Fingerprint>> symbolIds =
+                symbol -> Optional.ofNullable(condition.columns().get(symbol)).flatMap(columnIds);
+        Expression whole = condition.expression();
         List<Expression> conjuncts = IrUtils.extractConjuncts(whole);
         List<Expression> cacheable = conjuncts.stream()
                 .filter(conjunct -> Functions.allKnown(conjunct)
@@ -92,7 +71,10 @@ public final class TrinoEngine implements Engine {
                 .map(Symbol::name)
                 .sorted()
                 .toList();
-        if (symbols.isEmpty()) {
+        String json = symbols.isEmpty()
+                ? ""
+                : cacheable.size() == conjuncts.size() ? condition.json().get() : compilers.codec.toJson(filter);
+        if (json.isEmpty() || json.length() > MAX_EXPRESSION_BYTES) {
             return Optional.empty();
         }
         Fingerprint.Builder id = Fingerprint.of("filter")
@@ -103,34 +85,21 @@ public final class TrinoEngine implements Engine {
         return Optional.of(new EngineFilter(
                 id.build(),
                 Functions.allTrinos(filter),
-                cacheable.size() == conjuncts.size()
-                        ? json.get().toStringUtf8()
-                        : planner.getExpressionCodec().toJson(filter),
+                json,
                 symbols,
                 symbols.stream()
-                        .map(symbol ->
-                                requireNonNull(constraint.getAssignments().get(symbol)))
+                        .map(symbol -> requireNonNull(condition.columns().get(symbol)))
                         .toList()));
     }
 
     @Override
     public CompiledFilter compile(ConnectorSession connectorSession, String expression, List<String> symbols) {
         Session session = ((FullConnectorSession) connectorSession).getSession();
-        Expression filter = planner.getExpressionCodec().fromJson(expression);
+        Expression filter = compilers.codec.fromJson(expression);
         Map<Symbol, Integer> layout = new HashMap<>();
         SymbolsExtractor.extractUnique(filter).forEach(symbol -> layout.put(symbol, symbols.indexOf(symbol.name())));
-        Supplier<FilterEvaluator> evaluators = FilterEvaluator.createColumnarFilterEvaluator(
-                        SystemSessionProperties.isColumnarFilterEvaluationEnabled(session),
-                        Optional.of(filter),
-                        layout,
-                        columnarCompiler,
-                        SystemSessionProperties.isAdaptiveFilterReorderingEnabled(session))
-                .orElseGet(() -> {
-                    Supplier<io.trino.operator.project.PageFilter> compiled =
-                            rowCompiler.compileFilter(filter, layout, Optional.empty());
-                    return () -> new PageFilterEvaluator(compiled.get());
-                });
-        TupleDomain<Integer> domain = DomainTranslator.getExtractionResult(planner, session, filter)
+        Supplier<FilterEvaluator> evaluators = compilers.compile(session, filter, layout);
+        TupleDomain<Integer> domain = DomainTranslator.getExtractionResult(compilers.planner, session, filter)
                 .getTupleDomain()
                 .transformKeys(layout::get);
         return new Compiled(domain, evaluators);
@@ -144,17 +113,7 @@ public final class TrinoEngine implements Engine {
 
     @Override
     public BlockEncodingSerde blockSerde() {
-        return planner.getBlockEncodingSerde();
-    }
-
-    /** The engine passes the whole filter as one opaque conjunct, beside those that it could translate. */
-    private static Optional<Slice> engineExpression(ConnectorExpression constraint) {
-        return ConnectorExpressions.extractConjuncts(constraint).stream()
-                .filter(conjunct -> conjunct instanceof io.trino.spi.expression.Call call
-                        && call.getFunctionName().equals(EngineExpressions.ENGINE_EXPRESSION_FUNCTION_NAME))
-                .map(call -> (Slice)
-                        ((io.trino.spi.expression.Constant) call.getChildren().getFirst()).getValue())
-                .findFirst();
+        return compilers.planner.getBlockEncodingSerde();
     }
 
     private static int[] range(int start, int end) {

@@ -11,16 +11,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Lineitem for Spark: the Iceberg table itself, or a copy of it in another format on the S3 server. */
-record SparkTable(Sandbox sandbox, Lineitem source, Format format) {
+/** Lineitem as the Iceberg table itself, or as a copy in another format that Spark writes to the S3 server. */
+record BenchTable(Sandbox sandbox, Lineitem source, Format format) {
     /** Names the files that the copy was made with. */
     private static final String MANIFEST = "_original_files";
 
-    private static final String CSV_SCHEMA = """
+    static final String COLUMNS = """
             (l_orderkey bigint, l_partkey bigint, l_suppkey bigint, l_linenumber int, l_quantity double, l_extendedprice double, l_discount double, l_tax double,
             l_returnflag string, l_linestatus string, l_shipdate date, l_commitdate date, l_receiptdate date, l_shipinstruct string, l_shipmode string, l_comment string)""";
 
-    /** The formats that Spark is measured on. */
+    /** The formats that are measured. */
     enum Format {
         ICEBERG,
         DELTA,
@@ -37,9 +37,13 @@ record SparkTable(Sandbox sandbox, Lineitem source, Format format) {
         return format == Format.ICEBERG ? "lake." + source.name() : "lineitem";
     }
 
+    boolean exists() {
+        return Files.exists(directory().resolve(MANIFEST));
+    }
+
     /** Makes the copy unless it exists. The writer works on the S3 server's directory. */
     void prepare(SqlSession writer) throws IOException {
-        if (format != Format.ICEBERG && !Files.exists(directory().resolve(MANIFEST))) {
+        if (format != Format.ICEBERG && !exists()) {
             System.err.printf("Writing %s as %s ...%n", source.name(), format.label());
             Directories.delete(directory());
             String properties = format == Format.DELTA
@@ -57,7 +61,7 @@ record SparkTable(Sandbox sandbox, Lineitem source, Format format) {
         if (format != Format.ICEBERG) {
             session.require("CREATE OR REPLACE TEMPORARY VIEW lineitem %s USING %s OPTIONS (path '%s')"
                     .formatted(
-                            format == Format.CSV ? CSV_SCHEMA : "",
+                            format == Format.CSV ? COLUMNS : "",
                             format.label(),
                             local ? directory().toUri() : "s3a://" + key()));
         }
@@ -103,7 +107,7 @@ record SparkTable(Sandbox sandbox, Lineitem source, Format format) {
         }
     }
 
-    private String key() {
+    String key() {
         return "lake/copies/" + source.name() + "_" + format.label();
     }
 

@@ -1,0 +1,5 @@
+/** Trino's Delta Lake connector. */
+@NullMarked
+package io.lakecache.trino.delta;
+
+import org.jspecify.annotations.NullMarked;

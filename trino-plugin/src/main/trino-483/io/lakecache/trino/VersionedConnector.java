@@ -1,0 +1,31 @@
+package io.lakecache.trino;
+
+import com.google.inject.Module;
+import io.airlift.bootstrap.Bootstrap;
+import io.trino.spi.Node;
+import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorContext;
+import io.trino.spi.session.PropertyMetadata;
+import java.util.List;
+
+/** The part of a connector's life that differs by version. */
+abstract class VersionedConnector implements Connector {
+    final Connector stock;
+
+    VersionedConnector(Connector stock) {
+        this.stock = stock;
+    }
+
+    static Node currentNode(ConnectorContext context) {
+        return context.getCurrentNode();
+    }
+
+    static Bootstrap bootstrap(String catalogName, Module module) {
+        return new Bootstrap("io.trino.bootstrap.catalog." + catalogName, module).disableSystemProperties();
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getBranchProperties() {
+        return stock.getBranchProperties();
+    }
+}
