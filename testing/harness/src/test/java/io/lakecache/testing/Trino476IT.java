@@ -75,7 +75,7 @@ class Trino476IT {
             spark.require("ALTER TABLE " + name + " RENAME COLUMN s TO renamed");
         }
         assertThat(compare("SELECT count(*)" + from + filter).value()).isEqualTo("79");
-        trino.require("DELETE FROM lake_delta.it." + name + filter + " AND id < 50000");
+        spark.require("DELETE FROM " + name + filter + " AND id < 50000");
         assertThat(compare("SELECT count(*), sum(v)" + from).value()).isEqualTo("89960");
         assertHits("_delta", "SELECT *" + from + filter + " ORDER BY id");
     }
