@@ -11,8 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How far a cluster's preload list is cached. It is stored for other clusters to read, so these records are a stored format. */
-record PreloadStatus(List<TablePattern> list, List<Table> tables, String usage) {
-    static final PreloadStatus EMPTY = new PreloadStatus(List.of(), List.of(), "");
+record PreloadStatus(List<TablePattern> list, List<TablePattern> configured, List<Table> tables, String usage) {
+    static final PreloadStatus EMPTY = new PreloadStatus(List.of(), List.of(), List.of(), "");
 
     enum State {
         /** It has not been loaded since it, the nodes or the cache last changed. */

@@ -200,11 +200,11 @@ final class Preloader {
 
     private PreloadStatus snapshot() {
         synchronized (entries) {
-            return surveyed.map(list -> new PreloadStatus(
-                            list.patterns(),
-                            entries.values().stream().map(entry -> entry.status).toList(),
-                            usage))
-                    .orElse(PreloadStatus.EMPTY);
+            return new PreloadStatus(
+                    surveyed.map(PreloadList::patterns).orElse(List.of()),
+                    settings.preloadTables(),
+                    entries.values().stream().map(entry -> entry.status).toList(),
+                    entries.isEmpty() ? "" : usage);
         }
     }
 }

@@ -36,17 +36,8 @@ record Preloads(WarmupSettings settings, ClusterState own, Function<String, Clus
                 session.owner(),
                 isOwn(set.cluster())
                         ? settings.preloadTables()
-                        : state.preloads().read().list());
-        state.definitions().update(before -> {
-            Definitions.Preload earlier = before.preload();
-            // Another cluster shows the list in force, which is its configured one only until a statement replaces it.
-            boolean keep =
-                    !isOwn(set.cluster()) && earlier != null && earlier.tables().equals(preload.replaced());
-            return before.withPreload(
-                    keep && earlier != null
-                            ? new Definitions.Preload(preload.tables(), preload.owner(), earlier.replaced())
-                            : preload);
-        });
+                        : state.preloads().read().configured());
+        state.definitions().update(before -> before.withPreload(preload));
     }
 
     List<Row> show(Statement.ShowPreload show) throws IOException {

@@ -131,14 +131,14 @@ class DiskStoreTest {
         DiskStore store = open(1 << 20);
         write(store, 1, KB);
         Path drafts = CacheFiles.entries(directory).get(0).getParent().resolveSibling("incoming");
-Files.delete(drafts);
-Files.createFile(drafts);
+        Files.delete(drafts);
+        Files.createFile(drafts);
         write(store, 2, KB);
         assertThat(store.read(key(2))).isNull();
         assertThat(counters.get(Counter.DISK_FAULTS)).isEqualTo(1);
 
-Files.delete(drafts);
-write(store, 2, KB);
+        Files.delete(drafts);
+        write(store, 2, KB);
         assertThat(store.read(key(2))).isEqualTo(content(2, KB));
         assertThat(store.read(key(1))).isEqualTo(content(1, KB));
     }

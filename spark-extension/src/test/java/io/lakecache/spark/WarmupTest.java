@@ -1,7 +1,5 @@
 package io.lakecache.spark;
 
-import org.apache.spark.sql.types.DataTypes;
-
 import static io.lakecache.spark.TestSpark.SPARK;
 import static io.lakecache.spark.TestSpark.compare;
 import static io.lakecache.spark.TestSpark.sql;
@@ -22,6 +20,7 @@ import org.apache.spark.sql.catalyst.CurrentUserContext;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.execution.SparkSqlParser;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,8 +102,8 @@ class WarmupTest {
         assertThat(new LakecacheParser(SPARK.withActive(SparkSqlParser::new))
                         .parsePlanWithParameters(
                                 "SELECT :p",
-                                new org.apache.spark.sql.catalyst.parser.NamedParameterContext(
-                                        Scala.immutable(Map.<String, Expression>of("p", new Literal(42, DataTypes.IntegerType)))))
+                                new org.apache.spark.sql.catalyst.parser.NamedParameterContext(Scala.immutable(
+                                        Map.<String, Expression>of("p", new Literal(42, DataTypes.IntegerType)))))
                         .toString())
                 .contains("42");
     }

@@ -9,7 +9,7 @@ final class Formats {
     private Formats() {}
 
     @SuppressWarnings("DoNotCallSuggester")
-static TableFormat deltaLake() {
+    static TableFormat deltaLake() {
         throw new IllegalStateException("lakecache_delta_lake needs Trino 476, and lakecache-trino-476.jar");
     }
 }

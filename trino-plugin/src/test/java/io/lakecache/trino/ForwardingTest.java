@@ -25,7 +25,8 @@ class ForwardingTest {
             if (!Modifier.isStatic(method.getModifiers())) {
                 assertThat(implementation
                                 .getMethod(method.getName(), method.getParameterTypes())
-                                .getDeclaringClass().getName())
+                                .getDeclaringClass()
+                                .getName())
                         .as("%s", method)
                         .startsWith("io.lakecache.");
             }

@@ -96,7 +96,7 @@ class HiveTest {
                 .isPositive();
     }
 
-    /** Hazards 18, 38, 39 and 40, on a file whose name would be taken for that of a write-once file. */
+    /** Hazards 18, 38 and 39, on a file whose name would be taken for that of a write-once file. */
     @ParameterizedTest
     @ValueSource(strings = {"", "*"})
     void filesChangeBehindTheMetastore(String cachedListings) throws IOException {

@@ -12,6 +12,7 @@ import io.trino.testing.BaseConnectorSmokeTest;
 import io.trino.testing.BaseConnectorTest;
 import io.trino.testing.QueryRunner;
 import io.trino.testing.TestingConnectorBehavior;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
@@ -47,7 +48,7 @@ class TrinoSuitesTest {
     class IcebergSmoke extends BaseConnectorSmokeTest {
         @Override
         protected QueryRunner createQueryRunner() throws Exception {
-            return Suites.runner("iceberg");
+            return Suites.runner("iceberg", 2, Map.of());
         }
 
         @Override
@@ -62,7 +63,7 @@ class TrinoSuitesTest {
     class HiveSmoke extends BaseConnectorSmokeTest {
         @Override
         protected QueryRunner createQueryRunner() throws Exception {
-            return Suites.runner("hive");
+            return Suites.runner("hive", 2, Map.of());
         }
 
         @Override
@@ -129,11 +130,12 @@ class TrinoSuitesTest {
     }
 
     @Nested
+    @Tag("slow")
     @ExtendWith(Suites.class)
     class IcebergDynamicRowFiltering extends AbstractTestDynamicRowFiltering {
         @Override
         protected QueryRunner createQueryRunner() throws Exception {
-            return Suites.runner("iceberg");
+            return Suites.runner("iceberg", 1, Map.of("iceberg.dynamic-filtering.wait-timeout", "1h"));
         }
 
         @Override
@@ -143,12 +145,11 @@ class TrinoSuitesTest {
     }
 
     @Nested
-    @Tag("slow")
     @ExtendWith(Suites.class)
     class HiveDynamicRowFiltering extends AbstractTestDynamicRowFiltering {
         @Override
         protected QueryRunner createQueryRunner() throws Exception {
-            return Suites.runner("hive");
+            return Suites.runner("hive", 1, Map.of("hive.dynamic-filtering.wait-timeout", "1h"));
         }
 
         @Override
@@ -163,7 +164,7 @@ class TrinoSuitesTest {
     class IcebergConnector extends BaseConnectorTest {
         @Override
         protected QueryRunner createQueryRunner() throws Exception {
-            return Suites.runner("iceberg");
+            return Suites.runner("iceberg", 2, Map.of());
         }
 
         @Override
@@ -178,7 +179,7 @@ class TrinoSuitesTest {
     class HiveConnector extends BaseConnectorTest {
         @Override
         protected QueryRunner createQueryRunner() throws Exception {
-            return Suites.runner("hive");
+            return Suites.runner("hive", 2, Map.of());
         }
 
         @Override

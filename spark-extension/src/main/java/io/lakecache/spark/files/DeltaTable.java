@@ -9,13 +9,16 @@ import io.lakecache.key.StorageScope;
 import io.lakecache.spark.hadoop.FileSystems;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.plan.ScanSpec;
+import io.lakecache.spark.read.Rows;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PrimitiveIterator;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -23,6 +26,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.delta.DeltaParquetFileFormat;
@@ -150,19 +154,52 @@ record DeltaTable(DeltaParquetFileFormat format, Path root) implements FileTable
                     .exists(type -> type != RowIndexFilterType.IF_CONTAINED)) {
                 throw new IOException("Not a deletion vector: " + file);
             }
+            String location = file.toPath().toString();
+            // Some writers give a file another time when they add it again with a deletion vector.
             FileVersion version = FileVersion.tagged(
-                    scope, file.toPath().toString(), file.fileSize(), "added " + file.modificationTime());
+                    scope,
+                    location,
+                    file.fileSize(),
+                    FileVersion.isWriteOnce(location) ? "" : "added " + file.modificationTime());
             versions.put(file.toPath(), encrypted ? version.asConfidential() : version);
         }
         return versions;
     }
 
     @Override
-    public @Nullable Deletes deletes() {
-        return format.hasTablePath() ? new DeletionVectors(format.tablePath().get()) : null;
+    public @Nullable Deletes deletes(StructType schema) {
+        return format.hasTablePath()
+                ? new DeletionVectors(format.tablePath().get(), List.of(schema.fieldNames()))
+                : null;
     }
 
-    private record DeletionVectors(String tablePath) implements Deletes {
+    private record DeletionVectors(String tablePath, List<String> scanColumns) implements Deletes {
+        /** Delta adds these two columns to every scan with the table's first vector. Reading them would open each file. */
+        @Override
+        public @Nullable Rows makeUp(int[] columns, int[] offsets) {
+            int[] ordinals = scanColumns.stream()
+                    .mapToInt(List.of(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME(), IS_DELETED)::indexOf)
+                    .toArray();
+            if (IntStream.of(columns).anyMatch(column -> ordinals[column] < 0)) {
+                return null;
+            }
+            PrimitiveIterator.OfInt unread = IntStream.of(offsets).iterator();
+            return new Rows(
+                    new Rows.Reader() {
+                        @Override
+                        public @Nullable Object next() {
+                            return unread.hasNext()
+                                    ? new GenericInternalRow(new Object[] {(long) unread.nextInt(), (byte) 0})
+                                    : null;
+                        }
+
+                        @Override
+                        public void close() {}
+                    },
+                    ordinals,
+                    0);
+        }
+
         @Override
         public @Nullable Fingerprint id(PartitionedFile file) {
             return file.otherConstantMetadataColumnValues().contains(VECTOR)

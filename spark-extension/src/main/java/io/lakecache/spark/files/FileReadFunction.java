@@ -81,8 +81,9 @@ final class FileReadFunction extends AbstractFunction1<PartitionedFile, scala.co
         }
 
         @Override
-        public Rows read(int[] columns) {
-            return (lacking != null && lacking.reads(columns) ? lacking : all).open(whole);
+        public Rows read(int[] columns, int[] offsets) {
+            Rows madeUp = deletes == null ? null : deletes.makeUp(columns, offsets);
+            return madeUp != null ? madeUp : (lacking != null && lacking.reads(columns) ? lacking : all).open(whole);
         }
 
         @Override

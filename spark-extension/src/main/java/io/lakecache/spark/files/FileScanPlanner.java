@@ -138,7 +138,7 @@ public final class FileScanPlanner implements ScanPlanner {
                                             readers.all(),
                                             readers.lacking(columnIds),
                                             readers.conf(),
-                                            table.deletes()),
+                                            table.deletes(schema)),
                                     tasks),
                             tasks);
                 });

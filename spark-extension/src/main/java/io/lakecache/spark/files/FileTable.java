@@ -5,6 +5,7 @@ import io.lakecache.key.Fingerprint;
 import io.lakecache.key.StorageScope;
 import io.lakecache.spark.node.Libraries;
 import io.lakecache.spark.plan.ScanSpec;
+import io.lakecache.spark.read.Rows;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collection;
@@ -24,6 +25,7 @@ import org.apache.spark.sql.execution.datasources.orc.OrcFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.text.TextFileFormat;
 import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between the kinds of table behind a file scan. */
@@ -80,7 +82,7 @@ interface FileTable {
     }
 
     /** Null if the table's files have no deletes. */
-    default @Nullable Deletes deletes() {
+    default @Nullable Deletes deletes(StructType schema) {
         return null;
     }
 
@@ -92,6 +94,10 @@ interface FileTable {
 
         /** The file as one from which the reader deletes nothing. */
         PartitionedFile withoutDeletes(PartitionedFile file);
+
+        /** The rows at some offsets, if these columns of the scan only serve to apply the deletes, and no file holds them. */
+        @Nullable
+        Rows makeUp(int[] columns, int[] offsets);
 
         void forEachDeletedOffset(PartitionedFile file, Configuration conf, LongConsumer action);
     }

@@ -45,7 +45,11 @@ record IcebergInput(IcebergReaders readers, TaskRange part) implements RangeInpu
     }
 
     @Override
-    public Rows read(int[] wanted) {
+    public Rows read(int[] wanted, int[] offsets) {
+        return read(wanted);
+    }
+
+    private Rows read(int[] wanted) {
         List<Types.NestedField> all = columns();
         List<Types.NestedField> fields =
                 new ArrayList<>(IntStream.of(wanted).mapToObj(all::get).toList());

@@ -40,7 +40,7 @@ final class HitReader implements Rows.Reader {
         this.missing = hit.missingColumns();
         this.candidates = missing.length > 0 || !deletes.isEmpty() ? hit.candidates() : new int[0];
         this.cursor = new CandidateCursor(candidates);
-        this.rows = missing.length > 0 ? input.read(missing) : null;
+        this.rows = missing.length > 0 ? input.read(missing, candidates) : null;
     }
 
     @Override

@@ -18,8 +18,8 @@ public interface RangeInput {
     /** Every column and every row, deleted ones too, pruned by nothing that is not in the range's key. */
     Rows readAll();
 
-    /** At least these columns, and at least the rows of {@link #readAll}, at the same offsets. */
-    Rows read(int[] columns);
+    /** At least these columns, and at least the rows at these offsets of {@link #readAll}. */
+    Rows read(int[] columns, int[] offsets);
 
     /** What the scan returns without us, if that is cheaper than {@link #readAll} with the deletes masked. */
     default Rows.@Nullable Reader readStock() {

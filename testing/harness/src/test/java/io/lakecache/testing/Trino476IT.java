@@ -126,7 +126,10 @@ class Trino476IT {
             assertHits(suffix, "SELECT count(*), max(o_comment) FROM " + table + " WHERE " + filter);
         }
         if (!suffix.equals("_hive")) {
-            trino.require("DELETE FROM " + catalog + ".it.orders WHERE o_orderkey % 3 = 0");
+            trino.require("DELETE FROM " + catalog + ".it.orders WHERE o_custkey % 20 = 0");
+            assertThat(compare("SELECT count(*) FROM " + table).value())
+                    .isEqualTo(trino.require("SELECT count(*) FROM tpch.tiny.orders WHERE o_custkey % 20 <> 0")
+                            .value());
             assertHits(
                     suffix, "SELECT count(*), max(o_comment) FROM " + table + " WHERE o_comment LIKE '%bold%foxes%'");
         }

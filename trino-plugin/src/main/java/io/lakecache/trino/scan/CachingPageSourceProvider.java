@@ -62,7 +62,7 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
                 services.cache().counters().child());
         return new MeteredPageSource(context, context.call(() -> {
             if (split instanceof CachingSplit ours && ours.warmup().isPresent()) {
-                return warm(request, ours.warmup().get(), ours.filter().filter(_ -> cacheable), context);
+                return cacheable ? warm(request, ours.warmup().get(), ours.filter(), context) : new EmptyPageSource();
             }
             // A join whose other side is empty wants no row at all, and the stock reader knows that.
             if (split instanceof CachingSplit ours

@@ -108,7 +108,7 @@ final class WarmupPageSource implements ConnectorPageSource {
     }
 
     @Deprecated
-@SuppressWarnings("InlineMeSuggester")
+    @SuppressWarnings("InlineMeSuggester")
     @Override
     public long getMemoryUsage() {
         return 0;

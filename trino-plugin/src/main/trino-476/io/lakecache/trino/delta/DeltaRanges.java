@@ -41,7 +41,6 @@ record DeltaRanges(DeltaFormat.Running delta, ConnectorPageSourceProvider stock)
         }
         Fingerprint.Builder context = Fingerprint.of("trino delta")
                 .add(delta.settings().id(request.session()))
-                .add(split.getFileModifiedTime())
                 .add(DeltaLakeSchemaSupport.getColumnMappingMode(table.getMetadataEntry(), table.getProtocolEntry())
                         .name());
         new TreeMap<>(split.getPartitionKeys())

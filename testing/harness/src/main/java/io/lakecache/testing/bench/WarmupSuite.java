@@ -130,7 +130,7 @@ final class WarmupSuite {
     }
 
     private Figure firstQuery(ScanFilters filters, List<String> notes) {
-        record Times(double first, double repeat) {}
+        record Times(double first, double repeat, double recompiled) {}
         contest.warmUpEngines();
         List<Times> times = new ArrayList<>();
         for (Kind kind : Kind.selective()) {
@@ -142,7 +142,11 @@ final class WarmupSuite {
             List<Double> repeats = Stream.generate(() -> referee.millis(Side.LAKECACHE, query))
                     .limit(3)
                     .toList();
-            times.add(new Times(first, Statistics.median(repeats, Double::doubleValue)));
+            // A hit all the same, for which the engine has to generate new code, as for any first query.
+            double recompiled = referee.millis(
+                    Side.LAKECACHE,
+                    query.replace("l_extendedprice * l_discount", "l_extendedprice * l_discount + " + times.size()));
+            times.add(new Times(first, Statistics.median(repeats, Double::doubleValue), recompiled));
             notes.add("%s after its warm-up: first run %.0f ms with %d misses, repeats %.0f ms, the peer %.0f ms."
                     .formatted(
                             kind.label(),
@@ -151,6 +155,8 @@ final class WarmupSuite {
                             times.getLast().repeat(),
                             referee.millis(Side.PEER, query)));
         }
+        notes.add("First runs took %.2f of the time of a repeat with another constant in its aggregate."
+                .formatted(Statistics.geometricMean(times, time -> time.first() / time.recompiled())));
         return Figure.atMost(
                 "first query on a warmed filter, share of a repeat's time",
                 Statistics.geometricMean(times, time -> time.first() / time.repeat()),

@@ -35,7 +35,6 @@ import io.trino.sql.relational.SqlToRowExpressionTranslator;
 import io.trino.type.TypeDeserializer;
 import io.trino.type.TypeSignatureDeserializer;
 import io.trino.type.TypeSignatureKeyDeserializer;
-import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -51,15 +50,16 @@ final class Compilers {
     private final PageFunctionCompiler rows;
 
     Compilers(ConnectorContext context) {
-        Metadata metadata = field(context.getMetadataProvider(), "metadata", Metadata.class);
-        Metadata manager = field(metadata, "delegate", Metadata.class);
-        LanguageFunctionManager routines = field(manager, "languageFunctionManager", LanguageFunctionManager.class);
-        BlockEncodingSerde serde = field(routines, "blockEncodingSerde", BlockEncodingSerde.class);
+        Metadata metadata = Fields.read(context.getMetadataProvider(), "metadata", Metadata.class);
+        Metadata manager = Fields.read(metadata, "delegate", Metadata.class);
+        LanguageFunctionManager routines =
+                Fields.read(manager, "languageFunctionManager", LanguageFunctionManager.class);
+        BlockEncodingSerde serde = Fields.read(routines, "blockEncodingSerde", BlockEncodingSerde.class);
         TypeManager types = context.getTypeManager();
         // A cached filter calls global functions only.
         FunctionManager functions = new FunctionManager(
                 CatalogServiceProvider.fail(),
-                field(manager, "functions", GlobalFunctionCatalog.class),
+                Fields.read(manager, "functions", GlobalFunctionCatalog.class),
                 LanguageFunctionProvider.DISABLED);
         planner = new PlannerContext(
                 metadata, types.getTypeOperators(), serde, types, functions, routines, context.getTracer());
@@ -90,11 +90,11 @@ final class Compilers {
     /** The engine passes the filter only as a method reference, which has captured the evaluator that holds it. */
     Optional<ScanCondition> condition(Constraint constraint) {
         return constraint.predicate().map(reference -> {
-            LayoutConstraintEvaluator evaluator = field(reference, "arg$1", LayoutConstraintEvaluator.class);
+            LayoutConstraintEvaluator evaluator = Fields.read(reference, "arg$1", LayoutConstraintEvaluator.class);
             Map<String, ColumnHandle> columns = new HashMap<>();
-            Map<?, ?> assignments = field(evaluator, "assignments", Map.class);
+            Map<?, ?> assignments = Fields.read(evaluator, "assignments", Map.class);
             assignments.forEach((symbol, column) -> columns.put(((Symbol) symbol).name(), (ColumnHandle) column));
-            Expression filter = field(evaluator, "expression", Expression.class);
+            Expression filter = Fields.read(evaluator, "expression", Expression.class);
             return new ScanCondition(filter, columns, () -> codec.toJson(filter));
         });
     }
@@ -110,15 +110,5 @@ final class Compilers {
                     Supplier<PageFilter> compiled = rows.compileFilter(translated, Optional.empty());
                     return () -> new PageFilterEvaluator(compiled.get());
                 });
-    }
-
-    private static <T> T field(Object owner, String name, Class<T> type) {
-        try {
-            Field field = owner.getClass().getDeclaredField(name);
-            field.setAccessible(true);
-            return type.cast(field.get(owner));
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("Trino has no " + owner.getClass().getName() + "." + name, e);
-        }
     }
 }

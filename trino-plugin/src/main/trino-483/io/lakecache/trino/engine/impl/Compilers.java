@@ -18,7 +18,6 @@ import io.trino.sql.gen.columnar.PageFilterEvaluator;
 import io.trino.sql.ir.Expression;
 import io.trino.sql.planner.EngineExpressions;
 import io.trino.sql.planner.Symbol;
-import java.lang.reflect.Field;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -33,7 +32,7 @@ final class Compilers {
     private final PageFunctionCompiler rows;
 
     Compilers(ConnectorContext context) {
-        planner = field(context.getExpressionEvaluator(), "plannerContext", PlannerContext.class);
+        planner = Fields.read(context.getExpressionEvaluator(), "plannerContext", PlannerContext.class);
         codec = planner.getExpressionCodec();
         columnar = new ColumnarFilterCompiler(planner, COMPILED_FILTERS);
         rows = new PageFunctionCompiler(
@@ -69,15 +68,5 @@ final class Compilers {
                     Supplier<PageFilter> compiled = rows.compileFilter(filter, layout, Optional.empty());
                     return () -> new PageFilterEvaluator(compiled.get());
                 });
-    }
-
-    private static <T> T field(Object owner, String name, Class<T> type) {
-        try {
-            Field field = owner.getClass().getDeclaredField(name);
-            field.setAccessible(true);
-            return type.cast(field.get(owner));
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("Trino has no " + owner.getClass().getName() + "." + name, e);
-        }
     }
 }
