@@ -23,6 +23,7 @@ import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -96,13 +97,19 @@ public final class WarmupService implements AutoCloseable {
 
     /** The rows of one of {@link Shape#TABLES}. */
     public List<Row> table(Shape shape, String user) {
+        return table(shape, user, null);
+    }
+
+    /** For the preload tables, {@code cluster} names another cluster than this. */
+    public List<Row> table(Shape shape, String user, @Nullable String cluster) {
         try {
             return switch (shape) {
                 case TASKS -> tasks.taskRows(user);
                 case TASK_RUNS -> tasks.runRows(user);
                 case CACHE_RULES -> rules.rows();
                 case PRELOAD_STATUS, PRELOAD_SUMMARY ->
-                    preloads.show(new Statement.ShowPreload(null, Position.NONE, shape == Shape.PRELOAD_SUMMARY, null));
+                    preloads.show(
+                            new Statement.ShowPreload(cluster, Position.NONE, shape == Shape.PRELOAD_SUMMARY, null));
                 default -> throw new IllegalArgumentException("Not a table: " + shape);
             };
         } catch (IOException e) {

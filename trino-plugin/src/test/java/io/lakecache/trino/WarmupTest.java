@@ -185,6 +185,8 @@ class WarmupTest {
         assertThat(RUNNER.execute(warm, "SELECT loaded_tables FROM system.preload_summary")
                         .getOnlyValue())
                 .isEqualTo(1L);
+        assertThatThrownBy(() -> RUNNER.execute(warm, "SELECT * FROM system.preload_status WHERE vcluster = 'other'"))
+                .hasMessageContaining("Unknown cluster other");
         RUNNER.execute(warm, "CALL system.set_preload_tables('')");
         assertThat(RUNNER.execute(warm, "SELECT * FROM system.preload_status").getRowCount())
                 .isZero();

@@ -33,7 +33,7 @@ class TrinoIT {
         try (SqlSession session = sandbox.trino()) {
             session.require("CREATE SCHEMA lake.it");
             session.require(
-                    "CREATE TABLE lake.it.lineitem WITH (partitioning = ARRAY['l_shipmode']) AS SELECT * FROM tpch.\"sf0.05\".lineitem");
+                    "CREATE TABLE lake.it.lineitem WITH (partitioning = ARRAY['l_shipmode', 'l_returnflag']) AS SELECT * FROM tpch.\"sf0.05\".lineitem");
         }
     }
 

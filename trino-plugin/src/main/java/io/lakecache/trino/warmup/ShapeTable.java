@@ -1,5 +1,6 @@
 package io.lakecache.trino.warmup;
 
+import io.airlift.slice.Slice;
 import io.lakecache.sql.Shape;
 import io.lakecache.warmup.WarmupService;
 import io.trino.spi.connector.ColumnMetadata;
@@ -33,6 +34,13 @@ record ShapeTable(Shape shape, WarmupService service) implements SystemTable {
     @Override
     public ConnectorPageSource pageSource(
             ConnectorTransactionHandle transaction, ConnectorSession session, TupleDomain<Integer> constraint) {
-        return new FixedPageSource(List.of(Shapes.page(shape, service.table(shape, session.getUser()), session)));
+        String cluster = constraint
+                .getDomains()
+                .map(domains -> domains.get(0))
+                .filter(first -> shape.columns().getFirst().name().equals("vcluster") && first.isSingleValue())
+                .map(first -> ((Slice) first.getSingleValue()).toStringUtf8())
+                .orElse(null);
+        return new FixedPageSource(List.of(Shapes.page(
+                shape, TrinoWarmups.userErrors(() -> service.table(shape, session.getUser(), cluster)), session)));
     }
 }

@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -56,6 +57,10 @@ final class TrinoCluster {
         }
         for (Daemon node : nodes()) {
             node.await(() -> isActive(node.directory().getFileName().toString()));
+        }
+        if (options.trino() == TrinoVersion.V476) {
+            // The stock catalogs' cache places splits by a list of nodes that it renews every five seconds.
+            Thread.sleep(Duration.ofSeconds(6));
         }
         Files.writeString(record, wanted);
     }
