@@ -72,6 +72,12 @@
       <version>3.4.3</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.lakecache</groupId>
+      <artifactId>differential</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

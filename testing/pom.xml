@@ -13,6 +13,7 @@
   <description>The sandbox, the benchmarks and the end-to-end tests</description>
 
   <modules>
+    <module>differential</module>
     <module>storage-server</module>
     <module>trino-server</module>
     <module>trino-iceberg</module>

@@ -28,6 +28,12 @@
       <artifactId>configuration-testing</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.lakecache</groupId>
+      <artifactId>differential</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

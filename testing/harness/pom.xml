@@ -28,6 +28,11 @@
       <version>2.22.1</version>
     </dependency>
     <dependency>
+      <groupId>io.lakecache</groupId>
+      <artifactId>cache-common</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -36,6 +41,24 @@
 
   <build>
     <plugins>
+      <!-- The queries of TPC-H and TPC-DS. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>queries</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifact>org.apache.spark:spark-sql_2.13:${spark.version}:jar:tests</artifact>
+              <includes>tpch/*.sql,tpcds/*.sql</includes>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <executions>

@@ -1,5 +1,13 @@
 package io.lakecache;
 
+import io.lakecache.store.BenefitOrder;
+import io.lakecache.store.EvictionPolicy;
+import io.lakecache.filter.FilterHistory;
+import io.lakecache.filter.FilterPlanner;
+import java.util.function.LongFunction;
+import io.lakecache.predicate.PredicateCache;
+import io.lakecache.store.SegmentedLru;
+
 import io.lakecache.block.BlockCache;
 import io.lakecache.config.Budget;
 import io.lakecache.config.Clearing;
@@ -11,7 +19,7 @@ import io.lakecache.key.AccessChecks;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
 import io.lakecache.placement.TaskPlanner;
-import io.lakecache.predicate.FilterHistory;
+
 import io.lakecache.predicate.Matches;
 import io.lakecache.rows.RowCache;
 import io.lakecache.scan.ScanCache;
@@ -37,11 +45,12 @@ public final class NodeCache implements AutoCloseable {
     private final NodeSettings settings;
     private final Counters counters = new Counters();
     private final FilterHistory history;
-    private final TaskPlanner planner;
+    private final FilterPlanner filters;
+private final TaskPlanner planner;
     private final AccessChecks accessChecks;
     private final WriteQueue writes;
     private final BlockCache blocks;
-    private final TieredStore<Matches> predicates;
+    private final PredicateCache predicates;
     private final RowCache rows;
     private final ScanCache scans;
     private final WarmupRuns warmups;
@@ -55,14 +64,14 @@ public final class NodeCache implements AutoCloseable {
         this.blocks = new BlockCache(
                 (int) settings.pageSizeBytes(),
                 settings.bytes(Budget.BLOCK_MEMORY) - accessBytes,
-                disk("blocks", Budget.BLOCK_DISK));
-        DiskStore predicateDisk = disk("predicates", Budget.PREDICATE_DISK);
-        long plannerBytes = settings.bytes(Budget.PREDICATE_MEMORY) / 3;
+                disk("blocks", Budget.BLOCK_DISK, SegmentedLru::new));
+        DiskStore predicateDisk = disk("predicates", Budget.PREDICATE_DISK, capacity -> new BenefitOrder<>());
+        long sixth = settings.bytes(Budget.PREDICATE_MEMORY) / 6;
         this.history = new FilterHistory(predicateDisk);
-        this.planner = new TaskPlanner(plannerBytes);
-        this.predicates = new TieredStore<>(
-                settings.bytes(Budget.PREDICATE_MEMORY) - plannerBytes, Matches::sizeBytes, predicateDisk);
-        this.rows = new RowCache(settings.bytes(Budget.ROW_MEMORY), disk("rows", Budget.ROW_DISK));
+        this.filters = new FilterPlanner(history, predicateDisk, sixth);
+this.planner = new TaskPlanner(2 * sixth);
+        this.predicates = new PredicateCache(3 * sixth, predicateDisk);
+        this.rows = new RowCache(settings.bytes(Budget.ROW_MEMORY), disk("rows", Budget.ROW_DISK, capacity -> new BenefitOrder<>()));
         this.warmups = new WarmupRuns(blocks);
         this.scans = new ScanCache(predicates, rows, warmups);
     }
@@ -135,7 +144,9 @@ public final class NodeCache implements AutoCloseable {
         return history;
     }
 
-    public TaskPlanner planner() {
+    public FilterPlanner filters() { return filters; }
+
+public TaskPlanner planner() {
         return planner;
     }
 
@@ -164,8 +175,7 @@ public final class NodeCache implements AutoCloseable {
         addUsage(
                 values,
                 "predicateCache.memory",
-                predicates.memoryBytes() + planner.memoryBytes(),
-                Budget.PREDICATE_MEMORY);
+                predicates.memoryBytes() + planner.memoryBytes() + filters.memoryBytes(), Budget.PREDICATE_MEMORY);
         addUsage(values, "predicateCache.disk", predicates.diskBytes(), Budget.PREDICATE_DISK);
         addUsage(values, "rowCache.memory", rows.memoryBytes(), Budget.ROW_MEMORY);
         addUsage(values, "rowCache.disk", rows.diskBytes(), Budget.ROW_DISK);
@@ -188,7 +198,7 @@ public final class NodeCache implements AutoCloseable {
         values.put(tier + "MaxBytes", settings.bytes(budget));
     }
 
-    private DiskStore disk(String name, Budget budget) throws IOException {
-        return new DiskStore(settings.directories(), name, settings.bytes(budget), writes, counters);
+    private DiskStore disk(String name, Budget budget, LongFunction<EvictionPolicy<Long>> policy) throws IOException {
+        return new DiskStore(settings.directories(), name, settings.bytes(budget), policy, writes, counters);
     }
 }

@@ -123,7 +123,7 @@ public final class CachedFile {
             return false;
         }
         if (firstVisit) {
-            cache.disk.recordUse(page.key());
+            cache.disk.recordUse(page.key(), 1);
         }
         counters.add(Counter.BLOCK_HIT_BYTES, read.window(page).remaining());
         return true;

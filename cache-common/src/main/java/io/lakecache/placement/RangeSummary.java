@@ -1,5 +1,10 @@
 package io.lakecache.placement;
 
+import io.lakecache.filter.FilterIds;
+import io.lakecache.scan.RangeRead;
+import io.lakecache.scan.ScanRange;
+import static java.util.Objects.requireNonNull;
+
 import io.lakecache.key.Fingerprint;
 import io.lakecache.predicate.Matches;
 import java.io.Serializable;
@@ -10,11 +15,13 @@ import java.io.Serializable;
  * @param candidates negative if the filter is unselective there
  */
 public record RangeSummary(Fingerprint key, int candidates, long skippedRows, String node) implements Serializable {
-    public static RangeSummary of(Fingerprint key, Matches matches, String node) {
+    public static RangeSummary of(ScanRange range, FilterIds filter, RangeRead.Finding finding, String node) {
+Fingerprint key = range.key(finding.ofTarget() ? requireNonNull(filter.target()) : filter.id());
+Matches matches = finding.matches();
         return matches.isUnselective()
                 ? new RangeSummary(key, -1, 0, node)
                 : new RangeSummary(
-                        key, matches.candidateCount(), matches.rowsEvaluated() - matches.candidateCount(), node);
+                        key, matches.candidateCount(), matches.skippedRows(), node);
     }
 
     public boolean isUnselective() {

@@ -1,5 +1,8 @@
 package io.lakecache.placement;
 
+import io.lakecache.filter.FilterIds;
+import io.lakecache.key.Fingerprint;
+
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
 import io.lakecache.scan.ScanFilter;
@@ -46,9 +49,16 @@ public final class TaskPlanner {
         summaries.put(summary.key(), summary);
     }
 
-    public @Nullable RangeSummary find(ScanRange range, ScanFilter filter) {
-        return summaries.find(range.key(filter));
-    }
+    /** Gives what is known of each range of a scan. */
+public Function<ScanRange, @Nullable RangeSummary> summaries(FilterIds filter) {
+Fingerprint target = filter.target();
+Fingerprint all = filter.id();
+boolean narrowerCover = !filter.covers().stream().allMatch(FilterIds.Cover::holdsTarget);
+return range -> {
+RangeSummary own = target == null ? null : summaries.find(range.key(target));
+return own != null && !(own.isUnselective() && narrowerCover) ? own : summaries.find(range.key(all));
+};
+}
 
     public void clear(IntPredicate folders) {
         summaries.clear(folders);

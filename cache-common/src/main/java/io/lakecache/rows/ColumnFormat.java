@@ -11,7 +11,10 @@ import java.nio.ByteBuffer;
 public interface ColumnFormat<S, C> {
     Builder<S, C> newBuilder(int expectedRows);
 
-    long sizeBytes(C chunk);
+    /** A chunk's values, to be copied into another. */
+S values(C chunk);
+
+long sizeBytes(C chunk);
 
     byte[] encode(C chunk);
 

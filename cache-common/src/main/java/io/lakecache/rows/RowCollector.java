@@ -20,7 +20,7 @@ public final class RowCollector<S, C> implements AutoCloseable {
     private final RowCache cache;
     private final Tiers tiers;
     private final List<@Nullable Collected> collected = new ArrayList<>();
-    private final long startNanos = System.nanoTime();
+    
 
     RowCollector(RowCache cache, List<@Nullable ScanColumn<S, C>> columns, Tiers tiers) {
         this.cache = cache;
@@ -35,14 +35,14 @@ public final class RowCollector<S, C> implements AutoCloseable {
     }
 
     /** Takes a column's values for the next {@code count} candidates. */
-    public void append(int column, S values, int count) {
+    public void append(int column, S values, int from, int count) {
         Collected target = collected.get(column);
         if (target == null || target.tooLarge) {
             return;
         }
         long size;
         try {
-            target.append(values, count);
+            target.append(values, from, from + count);
             size = target.sizeBytes();
         } catch (RuntimeException e) {
             // The query may never look at this value, so it must not fail for it.
@@ -62,19 +62,19 @@ public final class RowCollector<S, C> implements AutoCloseable {
     }
 
     /** Publishes each column that got a value for every one of the candidates that {@code rows} names. */
-    public void publish(Fingerprint rows, int candidateCount) {
+    public void publish(Fingerprint rows, int candidateCount, long nanosSaved) {
         long totalBytes = collected.stream()
                 .mapToLong(column -> column == null ? 0 : column.chargedBytes)
                 .sum();
-        boolean worthwhile = System.nanoTime() - startNanos >= totalBytes * MIN_NANOS_SAVED_PER_BYTE;
+        double nanosPerByte = RowCache.nanosPerByte(nanosSaved, totalBytes);
         for (Collected column : collected) {
             if (column == null || candidateCount == 0) {
                 continue;
             }
-            if (column.tooLarge || !worthwhile) {
-                cache.put(rows, column.column, CachedColumn.refused(), tiers);
+            if (column.tooLarge || nanosPerByte < MIN_NANOS_SAVED_PER_BYTE) {
+                cache.put(rows, column.column, CachedColumn.refused(), tiers, RowCache.nanosPerByte(nanosSaved, 0));
             } else if (column.rowCount == candidateCount) {
-                cache.put(rows, column.column, column.build(), tiers);
+                cache.put(rows, column.column, column.build(), tiers, nanosPerByte);
             }
         }
         close();
@@ -103,16 +103,15 @@ public final class RowCollector<S, C> implements AutoCloseable {
             this.column = column;
         }
 
-        void append(S values, int count) {
-            for (int from = 0; from < count; ) {
+        void append(S values, int start, int end) { for (int from = start; from < end; ) {
                 if (open == null) {
                     open = column.format()
                             .newBuilder(
                                     chunks.isEmpty()
-                                            ? Math.min(count, CachedColumn.CHUNK_ROWS)
+                                            ? Math.min(end - start, CachedColumn.CHUNK_ROWS)
                                             : CachedColumn.CHUNK_ROWS);
                 }
-                int taken = Math.min(count - from, CachedColumn.CHUNK_ROWS - rowCount % CachedColumn.CHUNK_ROWS);
+                int taken = Math.min(end - from, CachedColumn.CHUNK_ROWS - rowCount % CachedColumn.CHUNK_ROWS);
                 open.append(values, from, taken);
                 from += taken;
                 rowCount += taken;

@@ -15,22 +15,25 @@ import org.jspecify.annotations.Nullable;
  * the deleted rows.
  */
 public final class Hit<S, C> implements RangeRead<S, C>, AutoCloseable {
-    private final Matches matches;
+    private final Finding finding;
+private final boolean mayPrune;
     private final Fingerprint rowsId;
     private final List<@Nullable CachedColumn<C>> cached;
     private final RowCollector<S, C> collector;
+private final long startNanos = System.nanoTime();
 
-    Hit(Matches matches, Fingerprint rowsId, List<@Nullable CachedColumn<C>> cached, RowCollector<S, C> collector) {
-        this.matches = matches;
+    Hit(Finding finding, boolean mayPrune, Fingerprint rowsId, List<@Nullable CachedColumn<C>> cached, RowCollector<S, C> collector) {
+        this.finding = finding; this.mayPrune = mayPrune;
         this.rowsId = rowsId;
         this.cached = cached;
         this.collector = collector;
     }
 
     @Override
-    public Matches matches() {
-        return matches;
-    }
+    public Finding finding() { return finding; }
+
+/** Whether the reader with which this scan learns gives every candidate. If not, read without pruning. */
+public boolean mayPrune() { return mayPrune; }
 
     @Override
     public boolean isCollecting() {
@@ -38,11 +41,11 @@ public final class Hit<S, C> implements RangeRead<S, C>, AutoCloseable {
     }
 
     public int candidateCount() {
-        return matches.candidateCount();
+        return finding.matches().candidateCount();
     }
 
     public int[] candidates() {
-        return matches.candidates();
+        return finding.matches().candidates();
     }
 
     /** The columns that have to be read from the file. */
@@ -53,8 +56,9 @@ public final class Hit<S, C> implements RangeRead<S, C>, AutoCloseable {
     }
 
     public boolean isCached(int column) {
-        return cached.get(column) != null;
-    }
+        return isServed(cached.get(column)); }
+
+static boolean isServed(@Nullable CachedColumn<?> values) { return values != null && !values.isRefused(); }
 
     /** The chunk that holds a cached column's value for the candidate of this rank. */
     public C chunk(int column, int rank) {
@@ -63,12 +67,12 @@ public final class Hit<S, C> implements RangeRead<S, C>, AutoCloseable {
 
     /** Gives a missing column's values for the next candidates. */
     public void addValues(int column, S values, int count) {
-        collector.append(column, values, count);
+        collector.append(column, values, 0, count);
     }
 
     /** Every candidate has been read. */
     public void finish() {
-        collector.publish(rowsId, candidateCount());
+        collector.publish(rowsId, candidateCount(), System.nanoTime() - startNanos);
     }
 
     @Override

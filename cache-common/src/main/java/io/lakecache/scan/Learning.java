@@ -14,20 +14,22 @@ import org.jspecify.annotations.Nullable;
 public final class Learning<S, C> implements RangeRead<S, C>, AutoCloseable {
     private final MatchRecorder recorder;
     private final RowCollector<S, C> rows;
-    private final Consumer<Matches> publisher;
+    private final @Nullable Hit<S, C> base;
+private final Consumer<Matches> publisher;
     private boolean active = true;
     private @Nullable Matches learnt;
 
-    Learning(MatchRecorder recorder, RowCollector<S, C> rows, Consumer<Matches> publisher) {
+    Learning(MatchRecorder recorder, RowCollector<S, C> rows, @Nullable Hit<S, C> base, Consumer<Matches> publisher) { this.base = base;
         this.recorder = recorder;
         this.rows = rows;
         this.publisher = publisher;
     }
 
     @Override
-    public @Nullable Matches matches() {
-        return learnt;
-    }
+    public @Nullable Finding finding() { return learnt == null ? null : new Finding(learnt, true); }
+
+/** If there is one, read its rows, deleted ones included, in place of the whole range, and close it. */
+public @Nullable Hit<S, C> base() { return base; }
 
     /** False once the filter has turned out to be unselective: pass the remaining rows on unevaluated. */
     public boolean isActive() {
@@ -46,7 +48,7 @@ public final class Learning<S, C> implements RangeRead<S, C>, AutoCloseable {
 
     /** Gives a column's values for the candidates of the current batch. */
     public void addValues(int column, S values, int count) {
-        rows.append(column, values, count);
+        rows.append(column, values, 0, count);
     }
 
     public void endBatch(int rowsEvaluated) {

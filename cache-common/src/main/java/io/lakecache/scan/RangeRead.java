@@ -6,17 +6,17 @@ import org.jspecify.annotations.Nullable;
 /** How to read one range. */
 public sealed interface RangeRead<S, C> permits RangeRead.Stock, RangeRead.Skip, Learning, Hit {
     /** What is known of the range so far. */
-    @Nullable
-    Matches matches();
+    @Nullable Finding finding();
 
     /** Whether reading on still adds to the caches. */
-    default boolean isCollecting() {
-        return false;
-    }
+    default boolean isCollecting() { return false; }
+
+    /** {@code ofTarget} is false if the matches are those of a wider filter than the one to learn. */
+    record Finding(Matches matches, boolean ofTarget) {}
 
     /** Read as the engine would without us. */
-    record Stock<S, C>(@Nullable Matches matches) implements RangeRead<S, C> {}
+    record Stock<S, C>(@Nullable Finding finding) implements RangeRead<S, C> {}
 
     /** No row is wanted: do not open the file. */
-    record Skip<S, C>(@Nullable Matches matches) implements RangeRead<S, C> {}
+    record Skip<S, C>(@Nullable Finding finding) implements RangeRead<S, C> {}
 }

@@ -1,5 +1,7 @@
 package io.lakecache.store;
 
+import java.util.function.LongFunction;
+
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
@@ -35,14 +37,14 @@ public final class DiskStore {
     private final WriteQueue queue;
     private final Counters counters;
 
-    /** Opens the store {@code name} in each of the parents, which share the limit equally. */
-    public DiskStore(List<Path> parents, String name, long limitBytes, WriteQueue queue, Counters counters)
+    /** Opens the store {@code name} in each of the parents, which share the limit equally. {@code policy} takes a capacity. */
+    public DiskStore(List<Path> parents, String name, long limitBytes, LongFunction<EvictionPolicy<Long>> policy, WriteQueue queue, Counters counters)
             throws IOException {
         this.queue = queue;
         this.counters = counters;
         for (Path parent : parents) {
             directories.add(
-                    new PageDirectory(parent.resolve(name + "-v" + Frames.VERSION), limitBytes / parents.size()));
+                    new PageDirectory(parent.resolve(name + "-v" + Frames.VERSION), limitBytes / parents.size(), policy));
         }
         queue.offer(0, this::restore);
     }
@@ -55,9 +57,8 @@ public final class DiskStore {
         return directory(key).contains(PageDirectory.id(key));
     }
 
-    /** Tells eviction that the entry was wanted again. */
-    public void recordUse(Fingerprint key) {
-        directory(key).recordUse(PageDirectory.id(key));
+    /** Tells eviction that the entry was wanted again, and what that saved. */
+    public void recordUse(Fingerprint key, double nanosPerByte) { directory(key).recordUse(PageDirectory.id(key), nanosPerByte);
     }
 
     public byte @Nullable [] read(Fingerprint key) {

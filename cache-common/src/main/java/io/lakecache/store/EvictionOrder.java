@@ -1,5 +1,7 @@
 package io.lakecache.store;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class EvictionOrder {
     private static final double HELD_SHARE = 0.9;
 
-    private final SegmentedLru ordinary;
+    private final EvictionPolicy<Long> ordinary;
     private final long maxHeldBytes;
     private final Map<Long, Held> held = new HashMap<>();
     private final NavigableMap<Hold, Group> groups = new TreeMap<>();
@@ -30,8 +32,7 @@ final class EvictionOrder {
         long bytes;
     }
 
-    EvictionOrder(long capacityBytes) {
-        ordinary = new SegmentedLru(capacityBytes);
+    EvictionOrder(long capacityBytes, EvictionPolicy<Long> ordinary) { this.ordinary = ordinary;
         maxHeldBytes = (long) (capacityBytes * HELD_SHARE);
     }
 
@@ -44,7 +45,7 @@ final class EvictionOrder {
     }
 
     synchronized List<Long> ids() {
-        return Stream.concat(ordinary.ids(), held.keySet().stream()).toList();
+        return Stream.concat(ordinary.keys(), held.keySet().stream()).toList();
     }
 
     synchronized void addIfAbsent(long id, int bytes) {
@@ -53,8 +54,7 @@ final class EvictionOrder {
         }
     }
 
-    synchronized void recordUse(long id) {
-        ordinary.recordUse(id);
+    synchronized void recordUse(long id, double nanosPerByte) { ordinary.recordUse(id, nanosPerByte);
     }
 
     synchronized void remove(long id) {
@@ -99,9 +99,9 @@ final class EvictionOrder {
     }
 
     /** The entry to evict for one that has this hold, or none. Empty if all that is left must stay. */
-    synchronized OptionalLong victim(@Nullable Hold incoming) {
+    synchronized Optional<Long> victim(@Nullable Hold incoming) {
         releaseExpired();
-        OptionalLong coldest = ordinary.coldest();
+        Optional<Long> coldest = ordinary.coldest();
         Map.Entry<Hold, Group> weakest = groups.firstEntry();
         boolean overfull = heldBytes > maxHeldBytes;
         if (weakest == null || (coldest.isPresent() && !overfull)) {
@@ -109,7 +109,7 @@ final class EvictionOrder {
         }
         boolean yields =
                 incoming == null ? overfull || weakest.getKey().priority() == 0 : incoming.displaces(weakest.getKey());
-        return yields ? OptionalLong.of(weakest.getValue().idsByRank.lastEntry().getValue()) : coldest;
+        return yields ? Optional.of(weakest.getValue().idsByRank.lastEntry().getValue()) : coldest;
     }
 
     private void releaseExpired() {

@@ -1,5 +1,8 @@
 package io.lakecache.store;
 
+import java.util.function.LongFunction;
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import alluxio.client.file.cache.PageId;
@@ -54,7 +57,7 @@ final class PageDirectory {
     /** What the ledger said when this process last changed the directory. */
     private volatile long ledgerBytes;
 
-    PageDirectory(Path root, long limitBytes) throws IOException {
+    PageDirectory(Path root, long limitBytes, LongFunction<EvictionPolicy<Long>> policy) throws IOException {
         PrivateDirectory.prepare(root);
         this.root = root.toRealPath();
         this.pages = new LocalPageStore(new PageStoreOptions()
@@ -65,7 +68,7 @@ final class PageDirectory {
         this.blockBytes = Math.max(4096, Files.getFileStore(root).getBlockSize());
         this.capacityBytes =
                 Math.max(0, (long) (limitBytes * (1 - DIRECTORY_ENTRY_SHARE)) - OWN_DIRECTORIES * blockBytes);
-        this.order = new EvictionOrder(capacityBytes);
+        this.order = new EvictionOrder(capacityBytes, policy.apply(capacityBytes));
     }
 
     /** An id begins with its key's folder. Keys that share an id are told apart by their frames. */
@@ -100,8 +103,7 @@ final class PageDirectory {
         return (int) length;
     }
 
-    void recordUse(long id) {
-        order.recordUse(id);
+    void recordUse(long id, double nanosPerByte) { order.recordUse(id, nanosPerByte);
     }
 
     /** Returns false if the file is gone, and throws if it is too short. */
@@ -242,14 +244,14 @@ final class PageDirectory {
     private long makeRoom(long usedBytes, long neededBytes, @Nullable Hold incoming) throws IOException {
         long used = usedBytes;
         while (used + neededBytes > capacityBytes) {
-            OptionalLong victim = order.victim(incoming);
+            Optional<Long> victim = order.victim(incoming);
             if (order.totalBytes() < used * (victim.isPresent() ? MIN_KNOWN_SHARE : 1)) {
                 // The other bytes are another process's, or were deleted behind our back.
                 used = recount();
             } else if (victim.isEmpty()) {
                 break;
-            } else if (!adoptHold(victim.getAsLong())) {
-                used -= deleteFile(victim.getAsLong());
+            } else if (!adoptHold(victim.get())) {
+                used -= deleteFile(victim.get());
             }
         }
         return used;

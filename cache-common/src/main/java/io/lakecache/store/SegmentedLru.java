@@ -1,5 +1,7 @@
 package io.lakecache.store;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.Iterator;
@@ -10,39 +12,39 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The order in which stored entries are evicted. Entries used once wait in probation and leave first, so one large
+ * For entries that all save the same time for their bytes. Entries used once wait in probation and leave first, so one large
  * scan cannot push out what is used again and again.
  */
-final class SegmentedLru {
+public final class SegmentedLru<K> implements EvictionPolicy<K> {
     private static final double PROTECTED_SHARE = 0.8;
 
     // Both map an entry to its allocated bytes, least recently used first.
-    private final Map<Long, Integer> probation = new LinkedHashMap<>();
-    private final Map<Long, Integer> reused = new LinkedHashMap<>();
+    private final Map<K, Integer> probation = new LinkedHashMap<>();
+    private final Map<K, Integer> reused = new LinkedHashMap<>();
     private final long maxReusedBytes;
     private long reusedBytes;
     private long totalBytes;
 
-    SegmentedLru(long capacityBytes) {
+    public SegmentedLru(long capacityBytes) {
         maxReusedBytes = (long) (capacityBytes * PROTECTED_SHARE);
     }
 
-    long totalBytes() {
+    @Override public long totalBytes() {
         return totalBytes;
     }
 
-    boolean contains(long id) {
+    @Override public boolean contains(K id) {
         return probation.containsKey(id) || reused.containsKey(id);
     }
 
-    void addIfAbsent(long id, int bytes) {
+    @Override public void addIfAbsent(K id, int bytes) {
         if (!contains(id)) {
             probation.put(id, bytes);
             totalBytes += bytes;
         }
     }
 
-    void recordUse(long id) {
+    @Override public void recordUse(K id, double nanosPerByte) {
         Integer bytes = take(id);
         if (bytes == null) {
             return;
@@ -51,25 +53,22 @@ final class SegmentedLru {
         reusedBytes += bytes;
         totalBytes += bytes;
         while (reusedBytes > maxReusedBytes) {
-            long coldest = reused.keySet().iterator().next();
+            K coldest = reused.keySet().iterator().next();
             addIfAbsent(coldest, requireNonNull(take(coldest)));
         }
     }
 
-    void remove(long id) {
+    @Override public void remove(K id) {
         take(id);
     }
 
-    Stream<Long> ids() {
+    @Override public Stream<K> keys() {
         return Stream.concat(probation.keySet().stream(), reused.keySet().stream());
     }
 
-    OptionalLong coldest() {
-        Iterator<Long> ids = (probation.isEmpty() ? reused : probation).keySet().iterator();
-        return ids.hasNext() ? OptionalLong.of(ids.next()) : OptionalLong.empty();
-    }
+    @Override public Optional<K> coldest() { return (probation.isEmpty() ? reused : probation).keySet().stream().findFirst(); }
 
-    private @Nullable Integer take(long id) {
+    private @Nullable Integer take(K id) {
         Integer bytes = reused.remove(id);
         if (bytes != null) {
             reusedBytes -= bytes;

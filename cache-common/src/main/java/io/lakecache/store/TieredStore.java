@@ -1,56 +1,55 @@
 package io.lakecache.store;
 
-import io.lakecache.key.Fingerprint;
+import java.util.function.BiConsumer;
 import java.nio.ByteBuffer;
+import io.lakecache.key.Fingerprint;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
-import org.jspecify.annotations.Nullable;
 
-/** Immutable values in memory, with a copy on disk that outlasts eviction and restarts. */
+/** Immutable values in memory, with a copy on disk that outlasts eviction and restarts. Both keep what saves most time. */
 public final class TieredStore<V> {
-
-    private final MemoryStore<V> memory;
+    private final BenefitStore<V> memory;
     private final DiskStore disk;
     private final ToLongFunction<V> sizeBytes;
 
-    public TieredStore(long maxMemoryBytes, ToLongFunction<V> sizeBytes, DiskStore disk) {
-        this.memory = new MemoryStore<>(maxMemoryBytes, sizeBytes);
+    /** {@code onEviction} is told of each value that leaves the memory for want of room. */
+    public TieredStore(long maxMemoryBytes, ToLongFunction<V> sizeBytes, DiskStore disk, BiConsumer<Fingerprint, V> onEviction) {
+        this.memory = new BenefitStore<>(maxMemoryBytes, onEviction);
         this.disk = disk;
         this.sizeBytes = sizeBytes;
     }
 
-    public @Nullable V load(Fingerprint key, Tiers tiers, Function<byte[], V> decoder) {
+    /** Follow it with {@link #use} if the value is of use. */
+    public @Nullable V find(Fingerprint key, Tiers tiers, Function<byte[], V> decoder) {
         V value = memory.find(key);
-        if (!tiers.onDisk()) {
-            return value;
+        byte[] stored = value == null && tiers.onDisk() ? disk.read(key) : null;
+        try {
+            return stored == null ? value : decoder.apply(stored);
+        } catch (RuntimeException e) {
+            disk.fault(e);
+            return null;
         }
-        if (value == null) {
-            byte[] stored = disk.read(key);
-            if (stored == null) {
-                return null;
+    }
+
+    /** Counts a use of a value that was found, and the time that it saved for each of its bytes. */
+    public void use(Fingerprint key, V value, Tiers tiers, double nanosPerByte) {
+        keep(key, value, nanosPerByte);
+        if (tiers.onDisk()) {
+            disk.recordUse(key, nanosPerByte);
+            if (tiers.hold() != null) {
+                disk.holdIfPresent(key, tiers.hold());
             }
-            try {
-                value = decoder.apply(stored);
-            } catch (RuntimeException e) {
-                disk.fault(e);
-                return null;
-            }
-            memory.put(key, value);
         }
-        disk.recordUse(key);
-        if (tiers.hold() != null) {
-            disk.holdIfPresent(key, tiers.hold());
-        }
-        return value;
     }
 
     /** The encoder runs later, on another thread, unless the entry is to be held. */
-    public void put(Fingerprint key, V value, Tiers tiers, Supplier<ByteBuffer> encoder) {
-        memory.put(key, value);
+    public void put(Fingerprint key, V value, Tiers tiers, double nanosPerByte, Supplier<ByteBuffer> encoder) {
+        keep(key, value, nanosPerByte);
         if (tiers.onDisk() && (tiers.hold() == null || !disk.write(key, encoder.get(), tiers.hold()))) {
-            disk.writeLater(key, sizeBytes.applyAsLong(value), encoder, () -> {});
+            disk.writeLater(key, sizeBytes.applyAsLong(value), encoder, () -> disk.recordUse(key, nanosPerByte));
         }
     }
 
@@ -59,11 +58,13 @@ public final class TieredStore<V> {
         disk.clear(folders);
     }
 
-    public long memoryBytes() {
-        return memory.usedBytes();
-    }
+    public long memoryBytes() { return memory.usedBytes(); }
 
-    public long diskBytes() {
-        return disk.usedBytes();
+    public long diskBytes() { return disk.usedBytes(); }
+
+    private void keep(Fingerprint key, V value, double nanosPerByte) {
+        long size = sizeBytes.applyAsLong(value);
+        EntryUsed.record(key, size, nanosPerByte);
+        memory.use(key, value, size, nanosPerByte);
     }
 }

@@ -99,7 +99,7 @@ class DiskStoreTest {
         DiskStore store = open(1 << 20);
         for (int i = 0; i < 10; i++) {
             write(store, i, 30 * KB);
-            store.recordUse(key(i));
+            store.recordUse(key(i), 1);
         }
         for (int i = 100; i < 400; i++) {
             write(store, i, 30 * KB);
@@ -158,7 +158,7 @@ class DiskStoreTest {
     @Test
     void severalDirectoriesAreAllUsed() throws Exception {
         List<Path> parents = List.of(directory.resolve("a"), directory.resolve("b"));
-        DiskStore store = new DiskStore(parents, "test", 8 << 20, queue, counters);
+        DiskStore store = new DiskStore(parents, "test", 8 << 20, SegmentedLru::new, queue, counters);
         for (int i = 0; i < 100; i++) {
             write(store, i, KB);
         }
@@ -171,7 +171,7 @@ class DiskStoreTest {
     void writesBeyondTheQueuesLimitAreDropped() throws Exception {
         Semaphore disk = new Semaphore(0);
         try (WriteQueue small = new WriteQueue(1, 10 * KB)) {
-            DiskStore store = new DiskStore(List.of(directory), "test", 1 << 20, small, counters);
+            DiskStore store = new DiskStore(List.of(directory), "test", 1 << 20, SegmentedLru::new, small, counters);
             small.drain();
             store.writeLater(key(1), 8 * KB, () -> ByteBuffer.allocate(1), disk::acquireUninterruptibly);
             store.writeLater(key(2), 8 * KB, () -> ByteBuffer.allocate(1), disk::release);
@@ -182,7 +182,7 @@ class DiskStoreTest {
     }
 
     private DiskStore open(long limitBytes) throws Exception {
-        DiskStore store = new DiskStore(List.of(directory), "test", limitBytes, queue, counters);
+        DiskStore store = new DiskStore(List.of(directory), "test", limitBytes, SegmentedLru::new, queue, counters);
         queue.drain();
         return store;
     }

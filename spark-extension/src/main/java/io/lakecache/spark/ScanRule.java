@@ -1,5 +1,10 @@
 package io.lakecache.spark;
 
+import java.util.function.Function;
+import io.lakecache.spark.joins.JoinFilter;
+import io.lakecache.spark.joins.JoinGraph;
+import java.util.function.Supplier;
+
 import io.lakecache.placement.TaskPlanner;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.Settings;
@@ -39,20 +44,29 @@ final class ScanRule extends Rule<SparkPlan> {
         TaskPlanner.Layout layout =
                 plan.exists(ScanRule::dependsOnTasks) ? TaskPlanner.Layout.FIXED : TaskPlanner.Layout.FREE;
         WarmupService rules = SparkWarmups.of(context).service();
-        return rewrite(plan, new ArrayDeque<>(), (scan, above) -> {
+        Function<SparkPlan, List<JoinFilter>> joins = useFilters && layout == TaskPlanner.Layout.FREE ? joinFilters(plan) : scan -> List.of();
+return rewrite(plan, new ArrayDeque<>(), (scan, above) -> {
             if (!Scans.table(scan).map(rules::allows).orElse(true)) {
                 return ScanSpec.DENIED;
             }
             List<Expression> conjuncts = useFilters ? FilterChain.conjuncts(above) : List.of();
-            ScanSpec spec = new ScanSpec(conjuncts, layout, true, null);
-            return (conjuncts.isEmpty() && !placeTasks)
+            ScanSpec spec = new ScanSpec(conjuncts, joins.apply(scan), layout, true, null);
+            return (!spec.isFiltered() && !placeTasks)
                             || Scans.planner(scan, spec).isEmpty()
                     ? null
                     : spec;
         });
     }
 
-    /** {@code above} holds the plan's ancestors, nearest first. */
+    /** The graph is made for the first scan that asks: in most stages of an adaptive plan, none does. */
+private Function<SparkPlan, List<JoinFilter>> joinFilters(SparkPlan plan) {
+Supplier<JoinGraph> graph = com.google.common.base.Suppliers.memoize(() -> new JoinGraph(plan));
+return scan -> {
+try { return graph.get().filters(scan); } catch (RuntimeException | StackOverflowError e) { log().info("A scan runs without join filters", e); return List.of(); }
+};
+}
+
+/** {@code above} holds the plan's ancestors, nearest first. */
     private static SparkPlan rewrite(
             SparkPlan plan, Deque<SparkPlan> above, BiFunction<SparkPlan, Deque<SparkPlan>, @Nullable ScanSpec> specs) {
         if (plan instanceof LakecacheScanExec) {

@@ -27,20 +27,16 @@ final class FileReadFunction extends AbstractFunction1<PartitionedFile, scala.co
     private static final long serialVersionUID = 1;
 
     private final CachedScan scan;
-    private final StockReader all;
-    private final @Nullable StockReader lacking;
+    private final FileReaders.Built readers;
     private final Broadcast<SerializableConfiguration> conf;
     private final FileTable.@Nullable Deletes deletes;
 
     FileReadFunction(
             CachedScan scan,
-            StockReader all,
-            @Nullable StockReader lacking,
-            Broadcast<SerializableConfiguration> conf,
+            FileReaders.Built readers, Broadcast<SerializableConfiguration> conf,
             FileTable.@Nullable Deletes deletes) {
         this.scan = scan;
-        this.all = all;
-        this.lacking = lacking;
+        this.readers = readers;
         this.conf = conf;
         this.deletes = deletes;
     }
@@ -77,13 +73,14 @@ final class FileReadFunction extends AbstractFunction1<PartitionedFile, scala.co
 
         @Override
         public Rows readAll() {
-            return all.open(whole);
-        }
+            return readers.learning().open(whole); }
+
+@Override public Rows readPruned() { return readers.stock().open(whole); }
 
         @Override
-        public Rows read(int[] columns, int[] offsets) {
+        public Rows read(int[] columns, int[] offsets, boolean mayPrune) {
             Rows madeUp = deletes == null ? null : deletes.makeUp(columns, offsets);
-            return madeUp != null ? madeUp : (lacking != null && lacking.reads(columns) ? lacking : all).open(whole);
+            return madeUp != null ? madeUp : readers.forHit(columns, mayPrune).open(whole);
         }
 
         @Override

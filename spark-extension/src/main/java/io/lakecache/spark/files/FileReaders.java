@@ -1,5 +1,12 @@
 package io.lakecache.spark.files;
 
+import org.apache.spark.sql.execution.datasources.DataSourceStrategy;
+import org.apache.spark.sql.execution.datasources.DataSourceUtils;
+import org.apache.spark.sql.execution.datasources.FileFormat;
+import java.util.Objects;
+import io.lakecache.predicate.Pruning;
+import java.io.Serializable;
+
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -72,6 +79,23 @@ final class FileReaders {
     private final CachedFilter filter;
     private final Fingerprint settings;
     private final List<StructField> required;
+private final Pushed learnt;
+
+/** Filters for a reader to prune by. */
+private record Pushed(List<Filter> filters, Fingerprint id) {
+static final Pushed NONE = new Pushed(List.of(), Pruning.NONE.id());
+}
+
+/**
+* The readers of one scan, most of which are often the same one.
+*
+* @param learning prunes by the filter being learnt
+* @param stock prunes by all that the stock scan does
+* @param lacking reads only the columns that are probably not cached
+*/
+record Built(StockReader learning, StockReader stock, StockReader unpruned, @Nullable StockReader lacking) implements Serializable {
+StockReader forHit(int[] columns, boolean mayPrune) { return lacking != null && lacking.reads(columns) ? lacking : mayPrune ? learning : unpruned; }
+}
 
     FileReaders(FileSourceScanExec scan, FileTable table, CachedFilter filter, Map<String, String> settings) {
         this.scan = scan;
@@ -80,36 +104,37 @@ final class FileReaders {
         this.filter = filter;
         this.settings = Fingerprint.of("settings").add(settings).build();
         this.required = List.of(scan.requiredSchema().fields());
+this.learnt = pushed(conjunct -> filter.conjuncts().stream().anyMatch(conjunct::semanticEquals));
     }
 
-    /** What decides the rows that {@link #all} gives, beside the file, its partition and each column's own id. */
+    /** What decides the values read, beside the file, its partition and each column's own id. */
     Fingerprint context() {
         Map<String, String> options = new HashMap<>(Scala.map(relation.options()));
         options.keySet().removeIf(LOCATION_OPTION.asMatchPredicate());
         Fingerprint.Builder context = Fingerprint.of("spark files")
                 .add(relation.fileFormat().getClass().getName())
-                .add(options);
-        if (table.offsets() != FileTable.Offsets.ROW_INDEX) {
-            // Counted offsets mean something only among reads that are pruned alike.
-            context.add(filter.filter().id()).add(pushedFilters().size());
-        }
+                .add(options).add(filter.scope());
         if (table.offsets() == FileTable.Offsets.COUNTED_BY_PROJECTION) {
             context.add(relation.dataSchema().json()).add(scan.requiredSchema().json());
         }
         return context.build();
     }
 
-    StockReader all() {
-        return build(required, pushedFilters());
-    }
+    Pruning pruning() { return new Pruning(learnt.id(), table.offsets() != FileTable.Offsets.ROW_INDEX); }
+
+/** {@code mayMiss} is false if the caches are known to have every range. */
+Built build(List<@Nullable Fingerprint> columnIds, boolean mayMiss) {
+StockReader learning = build(required, learnt);
+// Counted offsets mean something only among reads that are pruned alike.
+boolean needsUnpruned = !pruning().counted() && !learnt.filters().isEmpty();
+return new Built(learning, mayMiss && !filter.filter().ids().whole() ? build(required, pushed(conjunct -> true)) : learning, needsUnpruned ? build(required, Pushed.NONE) : learning, lacking(columnIds));
+}
 
     /** A reader of just the columns that earlier runs of this filter have not read, if there are both kinds. */
-    @Nullable
-    StockReader lacking(List<@Nullable Fingerprint> columnIds) {
+    private @Nullable StockReader lacking(List<@Nullable Fingerprint> columnIds) {
         List<StructField> lacking = new ArrayList<>();
         for (int column = 0; column < required.size(); column++) {
-            Fingerprint key = Fingerprint.of("column read")
-                    .add(filter.filter().id())
+            Fingerprint key = Fingerprint.of("column read").add(Objects.requireNonNullElseGet(filter.filter().ids().target(), filter.filter().ids()::id))
                     .add(requireNonNull(columnIds.get(column)))
                     .build();
             if (kept.columnsRead.asMap().putIfAbsent(key, true) == null) {
@@ -118,17 +143,8 @@ final class FileReaders {
         }
         // Parquet takes a filter on a column that is not read to be a filter on nulls, so none is pushed.
         return table.offsets() == FileTable.Offsets.ROW_INDEX && !lacking.isEmpty() && lacking.size() < required.size()
-                ? build(lacking, List.of())
+                ? build(lacking, Pushed.NONE)
                 : null;
-    }
-
-    /** The filter over the rows of {@link #all}. */
-    List<Expression> boundFilter() {
-        List<Attribute> layout = new ArrayList<>(Scala.list(scan.output()));
-        if (withRowIndex(required).size() > required.size()) {
-            layout.add(required.size(), org.apache.spark.sql.catalyst.types.DataTypeUtils.toAttribute(ROW_INDEX));
-        }
-        return filter.bind(layout);
     }
 
     Broadcast<SerializableConfiguration> conf() {
@@ -138,23 +154,23 @@ final class FileReaders {
                         relation.sparkSession().sparkContext(), newConf())));
     }
 
-    /** Those of the stock scan's pushed filters that are part of the cached one. */
-    private List<Filter> pushedFilters() {
-        boolean nested = DataSourceUtils$.MODULE$.supportNestedPredicatePushdown(relation);
-        return Scala.list(scan.dataFilters()).stream()
-                .filter(pushed -> filter.conjuncts().stream().anyMatch(pushed::semanticEquals))
-                .filter(pushed ->
-                        pushed.references().forall(column -> !column.name().equals(ROW_INDEX.name())))
-                .flatMap(pushed ->
-                        Scala.list(DataSourceStrategy$.MODULE$
-                                        .translateFilter(pushed, nested)
-                                        .toList())
-                                .stream())
-                .toList();
-    }
+/** Some of the stock scan's pushed filters. */
+private Pushed pushed(java.util.function.Predicate<Expression> wanted) {
+boolean nested = DataSourceUtils$.MODULE$.supportNestedPredicatePushdown(relation);
+List<Filter> filters = new ArrayList<>();
+Fingerprint.Builder id = Fingerprint.of("pushed filters");
+for (Expression conjunct : Scala.list(scan.dataFilters())) {
+if (wanted.test(conjunct) && conjunct.references().forall(column -> !column.name().equals(ROW_INDEX.name()))) {
+scala.Option<Filter> translated = DataSourceStrategy$.MODULE$.translateFilter(conjunct, nested);
+if (translated.isDefined()) {
+filter.terms().id(conjunct).ifPresent(key -> { filters.add(translated.get()); id.add(key); });
+}
+}
+}
+return filters.isEmpty() ? Pushed.NONE : new Pushed(filters, id.build());
+}
 
-    private StockReader build(List<StructField> columns, List<Filter> pushed) {
-        List<StructField> fields = withRowIndex(columns);
+    private StockReader build(List<StructField> columns, Pushed pushed) { List<StructField> fields = withRowIndex(columns);
         StructType schema = new StructType(fields.toArray(StructField[]::new));
         Fingerprint key = Fingerprint.of("reader")
                 .add(relation.fileFormat().getClass().getName())
@@ -163,8 +179,7 @@ final class FileReaders {
                 .add(relation.dataSchema().json())
                 .add(relation.partitionSchema().json())
                 .add(schema.json())
-                .add(filter.filter().id())
-                .add(pushed.size())
+                .add(pushed.id())
                 .add(scan.supportsColumnar())
                 .build();
         Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> function = kept.functions.get(
@@ -175,7 +190,7 @@ final class FileReaders {
                                 relation.dataSchema(),
                                 relation.partitionSchema(),
                                 schema,
-                                Scala.seq(pushed),
+                                Scala.seq(pushed.filters()),
                                 Scala.with(
                                         relation.options(),
                                         FileFormat$.MODULE$.OPTION_RETURNING_BATCH(),

@@ -7,7 +7,7 @@ import io.lakecache.scan.ScanRange;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.StorageRights;
 import io.lakecache.spark.plan.CachedFilter;
-import io.lakecache.spark.plan.ExpressionKey;
+import io.lakecache.spark.keys.ExpressionKey;
 import io.lakecache.spark.plan.RangeReports;
 import io.lakecache.spark.plan.ScanMetrics;
 import io.lakecache.spark.plan.ScanPlanner;
@@ -39,8 +39,7 @@ import scala.Function1;
 
 /** Plans a scan of a Delta table or of plain files. */
 public final class FileScanPlanner implements ScanPlanner {
-    /** Only used to tell a clustered filter from an unselective one. Most rows are smaller, which errs toward giving up. */
-    private static final int TYPICAL_ROW_BYTES = 50;
+    
 
     private final FileSourceScanExec scan;
     private final FileTable table;
@@ -91,7 +90,7 @@ public final class FileScanPlanner implements ScanPlanner {
         ScanSpec ownFilter = spec.withConjuncts(spec.conjuncts().stream()
                 .filter(conjunct -> !table.isDeleteFilter(conjunct))
                 .toList());
-        CachedFilter filter = CachedFilter.admit(scan, ownFilter, table(), Scala.list(scan.output()), columnIds)
+        CachedFilter filter = CachedFilter.admit(scan, ownFilter, table(), Scala.list(scan.output()), columnIds, failsOnBadRows())
                 .orElse(null);
         if (filter == null) {
             return Optional.empty();
@@ -121,7 +120,7 @@ public final class FileScanPlanner implements ScanPlanner {
         SparkContext context = scan.sparkContext();
         CachedScan cached = new CachedScan(
                 filter.filter(),
-                readers.boundFilter(),
+                filter.bind(Scala.list(scan.output())),
                 schema,
                 columnIds,
                 scan.supportsColumnar() ? CachedScan.Output.BATCHES : CachedScan.Output.UNSAFE_ROWS,
@@ -134,10 +133,7 @@ public final class FileScanPlanner implements ScanPlanner {
                     return Planned.of(
                             rdd(
                                     new FileReadFunction(
-                                            cached,
-                                            readers.all(),
-                                            readers.lacking(columnIds),
-                                            readers.conf(),
+                                            cached, readers.build(columnIds, filter.mayMiss(ranges, PartitionedFiles::range)), readers.conf(),
                                             table.deletes(schema)),
                                     tasks),
                             tasks);
@@ -173,7 +169,7 @@ public final class FileScanPlanner implements ScanPlanner {
                                             file.start(),
                                             file.length(),
                                             partition,
-                                            file.fileSize() / TYPICAL_ROW_BYTES));
+                                            ScanRange.estimateRows(file.fileSize()), readers.pruning()));
                         })
                         .toList())
                 .toList();
@@ -209,7 +205,12 @@ public final class FileScanPlanner implements ScanPlanner {
                 options());
     }
 
-    private FileSourceOptions options() {
+    /** A parser skips the rest of a row that a pushed filter rules out, and so does not see what is wrong with it. */
+private boolean failsOnBadRows() {
+return Scala.map(relation.options()).entrySet().stream().anyMatch(option -> option.getKey().equalsIgnoreCase("mode") && option.getValue().equalsIgnoreCase("FAILFAST"));
+}
+
+private FileSourceOptions options() {
         return new FileSourceOptions(relation.options());
     }
 }

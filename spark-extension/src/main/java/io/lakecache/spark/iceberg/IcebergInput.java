@@ -41,15 +41,14 @@ record IcebergInput(IcebergReaders readers, TaskRange part) implements RangeInpu
 
     @Override
     public Rows readAll() {
-        return read(IntStream.range(0, columns().size()).toArray());
+        return read(IntStream.range(0, columns().size()).toArray(), true);
     }
 
     @Override
-    public Rows read(int[] wanted, int[] offsets) {
-        return read(wanted);
+    public Rows read(int[] wanted, int[] offsets, boolean mayPrune) { return read(wanted, mayPrune);
     }
 
-    private Rows read(int[] wanted) {
+    private Rows read(int[] wanted, boolean mayPrune) {
         List<Types.NestedField> all = columns();
         List<Types.NestedField> fields =
                 new ArrayList<>(IntStream.of(wanted).mapToObj(all::get).toList());
@@ -62,7 +61,7 @@ record IcebergInput(IcebergReaders readers, TaskRange part) implements RangeInpu
             fields.add(MetadataColumns.ROW_POSITION);
         }
         // The residual may name columns that are not read, and the ORC reader cannot bind it then.
-        FileScanTask task = wanted.length == all.size() ? part.withoutDeletes() : part.unprunedWithoutDeletes();
+        FileScanTask task = mayPrune && wanted.length == all.size() ? part.withoutDeletes() : part.unprunedWithoutDeletes();
         return new Rows(
                 readers.openStock(task, new Schema(fields)),
                 all.stream().mapToInt(fields::indexOf).toArray(),

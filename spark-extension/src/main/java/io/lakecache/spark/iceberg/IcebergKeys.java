@@ -1,5 +1,7 @@
 package io.lakecache.spark.iceberg;
 
+import io.lakecache.spark.plan.CachedFilter;
+
 import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.key.StorageScope;
@@ -26,9 +28,10 @@ final class IcebergKeys {
     private final Table table;
     private final StorageScope scope;
     private final boolean encrypted;
-    private final IdentityHashMap<Object, String> json = new IdentityHashMap<>();
+    private final Fingerprint session;
+private final Residuals residuals;
 
-    IcebergKeys(Table table, StorageScope scope, boolean encrypted) {
+    IcebergKeys(Table table, CachedFilter filter, StorageScope scope, boolean encrypted) { this.session = filter.scope(); this.residuals = new Residuals(filter.conjuncts());
         this.table = table;
         this.scope = scope;
         this.encrypted = encrypted;
@@ -50,12 +53,13 @@ final class IcebergKeys {
     List<TaskRange> ranges(FileScanTask task) {
         DataFile file = task.file();
         if ((file.format() != FileFormat.PARQUET && file.format() != FileFormat.ORC) || file.keyMetadata() != null) {
-            return List.of(new TaskRange(task, task.start(), task.length(), null));
+            return List.of(new TaskRange(task, task.start(), task.length(), task.residual(), null));
         }
         // A file that was imported under a plain name is known by the commit that added it.
         String tag = FileVersion.isWriteOnce(file.location()) ? "" : table.uuid() + " " + file.fileSequenceNumber();
         FileVersion version = FileVersion.tagged(scope, file.location(), file.fileSizeInBytes(), tag);
         Fingerprint context = context(task);
+Residuals.Kept pruning = residuals.keep(task.residual());
         List<Long> bounds = TaskRange.bounds(task);
         List<TaskRange> ranges = new ArrayList<>();
         for (int i = 1; i < bounds.size(); i++) {
@@ -64,23 +68,22 @@ final class IcebergKeys {
             ranges.add(new TaskRange(
                     task,
                     start,
-                    length,
-                    new ScanRange(
+                    length, pruning.filter(), new ScanRange(
                             encrypted ? version.asConfidential() : version,
                             start,
                             length,
                             context,
-                            file.recordCount())));
+                            file.recordCount(), pruning.id())));
         }
         return ranges;
     }
 
-    /** The reader prunes by the residual, which Iceberg derives from more than the cached filter alone. */
+    
     private Fingerprint context(FileScanTask task) {
         Fingerprint.Builder context = Fingerprint.of("spark iceberg")
                 .add(IcebergBuild.version())
                 .add(table.properties().get(TableProperties.DEFAULT_NAME_MAPPING))
-                .add(json.computeIfAbsent(task.residual(), residual -> ExpressionParser.toJson(task.residual())))
+                .add(session)
                 .add(task.spec().toString());
         List<Types.NestedField> fields = task.spec().partitionType().fields();
         for (int i = 0; i < fields.size(); i++) {

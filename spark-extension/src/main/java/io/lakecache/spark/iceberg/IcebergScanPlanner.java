@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Plans a scan of an Iceberg table from the stock scan's tasks. */
 public record IcebergScanPlanner(BatchScanExec scan) implements ScanPlanner {
     /** The scans that feed a copy-on-write rewrite, a compaction or a change feed are of other classes. */
-    private static final String QUERY_SCAN = "org.apache.iceberg.spark.source.SparkBatchQueryScan";
+    static final String QUERY_SCAN = "org.apache.iceberg.spark.source.SparkBatchQueryScan";
 
     public static Optional<ScanPlanner> of(BatchScanExec scan) {
         return scan.scan().getClass().getName().equals(QUERY_SCAN)
@@ -75,7 +75,7 @@ public record IcebergScanPlanner(BatchScanExec scan) implements ScanPlanner {
         first.projection().columns().forEach(column -> columnIds.add(IcebergKeys.columnId(column)));
         List<Attribute> output = List.copyOf(Scala.list(scan.output()));
         CachedFilter filter =
-                CachedFilter.admit(scan, spec, table(), output, columnIds).orElse(null);
+                CachedFilter.admit(scan, spec, table(), output, columnIds, false).orElse(null);
         if (filter == null) {
             return Optional.empty();
         }
@@ -85,8 +85,7 @@ public record IcebergScanPlanner(BatchScanExec scan) implements ScanPlanner {
         SparkContext context = scan.sparkContext();
         Table table = first.table();
         IcebergKeys keys = new IcebergKeys(
-                table,
-                rights.scope(),
+                table, filter, rights.scope(),
                 FileSystems.isInEncryptionZone(new Path(table.location()), context.hadoopConfiguration()));
         List<List<TaskRange>> ranges = stock.stream()
                 .map(task -> task.stream()

@@ -17,13 +17,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Part of a stock task.
  *
+ * @param pruning the part of the task's residual that the filter being learnt holds
  * @param range null if the file cannot be cached
  */
 record TaskRange(
         FileScanTask task,
         long start,
         long length,
-        @Nullable ScanRange range) implements Serializable {
+        Expression pruning, @Nullable ScanRange range) implements Serializable {
     /** Opening a file for less would cost more than reading it. */
     private static final long MIN_RANGE_BYTES = 16 << 20;
 
@@ -52,7 +53,7 @@ record TaskRange(
     }
 
     FileScanTask withoutDeletes() {
-        return new Part(this, List.of(), task.residual());
+        return new Part(this, List.of(), pruning);
     }
 
     FileScanTask unprunedWithoutDeletes() {

@@ -1,12 +1,19 @@
 package io.lakecache.spark.plan;
 
+import io.lakecache.filter.FilterIds;
+import io.lakecache.filter.FilterPlan;
+import io.lakecache.filter.FilterPlanner;
+import io.lakecache.spark.joins.JoinKeys;
+import io.lakecache.spark.keys.SessionKey;
+import io.lakecache.spark.scans.TableVersions;
+import io.lakecache.spark.keys.Terms;
+
 import io.lakecache.NodeCache;
 import io.lakecache.config.Admission;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counters;
 import io.lakecache.placement.RangeSummary;
 import io.lakecache.placement.TaskPlanner;
-import io.lakecache.predicate.FilterHistory;
 import io.lakecache.scan.ScanFilter;
 import io.lakecache.scan.ScanRange;
 import io.lakecache.spark.node.Scala;
@@ -31,20 +38,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a scan's filter that the caches work with, once it has run often enough.
  *
+ * @param conjuncts those of the filter to learn
+ * @param scope the settings that can change what a reader returns
  * @param settings Hadoop's settings, and over them the session's
  */
-public record CachedFilter(ScanFilter filter, List<Expression> conjuncts, Map<String, String> settings) {
+public record CachedFilter(ScanFilter filter, List<Expression> conjuncts, Fingerprint scope, Terms terms, Map<String, String> settings) {
     /**
      * Counts a run of the filter. Empty if none of it can be cached, or it has not run often enough.
      *
      * @param columnIds for each of {@code output}, null if it is never cached
+ * @param wholeOnly the reader must be given the whole filter, or it may fail where the stock one does not
      */
     public static Optional<CachedFilter> admit(
             SparkPlan scan,
             ScanSpec spec,
             String table,
             List<? extends Attribute> output,
-            List<@Nullable Fingerprint> columnIds) {
+            List<@Nullable Fingerprint> columnIds, boolean wholeOnly) {
         Map<ExprId, Fingerprint> columns = new HashMap<>();
         for (int i = 0; i < columnIds.size(); i++) {
             Fingerprint id = columnIds.get(i);
@@ -52,44 +62,26 @@ public record CachedFilter(ScanFilter filter, List<Expression> conjuncts, Map<St
                 columns.put(output.get(i).exprId(), id);
             }
         }
-        Fingerprint.Builder id = Fingerprint.of("filter");
-        List<Expression> conjuncts = new ArrayList<>();
-        for (Expression conjunct : spec.conjuncts()) {
-            ExpressionKey.of(conjunct, columns).ifPresent(part -> {
-                id.add(part);
-                conjuncts.add(conjunct);
-            });
-        }
-        if (conjuncts.isEmpty()) {
-            return Optional.empty();
-        }
-        SparkContext context = scan.session().sparkContext();
-        SQLConf session = scan.conf();
-        Map<String, String> settings = new HashMap<>();
-        context.hadoopConfiguration().forEach(setting -> settings.put(setting.getKey(), setting.getValue()));
-        settings.putAll(Scala.map(session.getAllConfs()));
-        Fingerprint filter = id.add(SessionKey.of(context, session, settings)).build();
+SparkContext context = scan.session().sparkContext();
+SQLConf session = scan.conf();
+Map<String, String> settings = new HashMap<>();
+context.hadoopConfiguration().forEach(setting -> settings.put(setting.getKey(), setting.getValue()));
+settings.putAll(Scala.map(session.getAllConfs()));
+Fingerprint scope = SessionKey.of(context, session, settings);
+Terms terms = new Terms(columns);
+ScanConjuncts conjuncts = new ScanConjuncts(spec, terms, new JoinKeys(scan.session(), scope, TableVersions::of));
+if (!wholeOnly) { conjuncts.dropInferredNullChecks(); }
+if (conjuncts.terms().isEmpty()) { return Optional.empty(); }
 
-        Admission admission = Settings.admission(session);
-        String execution = context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
-        FilterHistory history = SparkNode.get().cache().history();
-        if (spec.warming() != null) {
-            history.promote(table, filter, admission);
-        } else if (!history.admit(
-                table, filter, execution == null ? System.nanoTime() : Long.parseLong(execution), admission)) {
-            return Optional.empty();
-        }
-        return Optional.of(new CachedFilter(
-                new ScanFilter(
-                        filter,
-                        true,
-                        true,
-                        Settings.isRowCacheEnabled(session),
-                        admission.maxSelectivity(),
-                        spec.warming()),
-                conjuncts,
-                settings));
-    }
+Admission admission = Settings.admission(session);
+String execution = context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
+FilterPlanner planner = SparkNode.get().cache().filters();
+FilterPlanner.Scan run = new FilterPlanner.Scan(table, scope, conjuncts.terms(), execution == null ? System.nanoTime() : Long.parseLong(execution));
+FilterPlan plan = spec.warming() != null ? planner.promote(run, admission) : wholeOnly ? planner.planAlone(run, admission) : planner.plan(run, admission);
+FilterIds ids = plan.ids(conjuncts::currentId);
+return ids.isEmpty() ? Optional.empty() : Optional.of(new CachedFilter(
+new ScanFilter(ids, true, Settings.isRowCacheEnabled(session), admission.maxSelectivity(), spec.warming()), conjuncts.expressions(plan.target()), scope, terms, settings));
+}
 
     /** The conjuncts, over rows of these attributes. */
     public List<Expression> bind(List<Attribute> layout) {
@@ -98,7 +90,17 @@ public record CachedFilter(ScanFilter filter, List<Expression> conjuncts, Map<St
                 org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(Scala.seq(layout))));
     }
 
-    /** Drops and merges tasks by what the executors have reported. Empty if the stock scan will do just as well. */
+    /** Whether some range may have to be read without the caches. */
+public <R> boolean mayMiss(List<List<R>> tasks, Function<R, @Nullable ScanRange> ranges) {
+return tasks.stream().flatMap(List::stream).map(known(ranges)).anyMatch(summary -> summary == null || summary.isUnselective());
+}
+
+private <R> Function<R, @Nullable RangeSummary> known(Function<R, @Nullable ScanRange> ranges) {
+Function<ScanRange, @Nullable RangeSummary> summaries = SparkNode.get().cache().planner().summaries(filter.ids());
+return part -> { ScanRange range = ranges.apply(part); return range == null ? null : summaries.apply(range); };
+}
+
+/** Drops and merges tasks by what the executors have reported. Empty if the stock scan will do just as well. */
     public <R> Optional<List<TaskPlanner.Task<R>>> arrange(
             SparkContext context,
             List<List<R>> tasks,
@@ -106,10 +108,7 @@ public record CachedFilter(ScanFilter filter, List<Expression> conjuncts, Map<St
             TaskPlanner.Layout layout,
             ScanMetrics metrics) {
         NodeCache cache = SparkNode.get().cache();
-        Function<R, @Nullable RangeSummary> known = part -> {
-            ScanRange range = ranges.apply(part);
-            return range == null ? null : cache.planner().find(range, filter);
-        };
+        Function<R, @Nullable RangeSummary> known = known(ranges);
         if (TaskPlanner.isAllUnselective(tasks, known)) {
             return Optional.empty();
         }

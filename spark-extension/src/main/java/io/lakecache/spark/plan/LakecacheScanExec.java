@@ -1,5 +1,13 @@
 package io.lakecache.spark.plan;
 
+import io.lakecache.spark.joins.CanonicalJoins;
+
+import java.util.stream.Collectors;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.ObjectType;
+import java.util.Set;
+
 import io.lakecache.spark.node.Scala;
 import java.io.IOException;
 import java.util.List;
@@ -88,7 +96,7 @@ public final class LakecacheScanExec extends SparkPlan {
     /** Whatever goes wrong here leaves the work to the stock scan, whose errors are the ones to report. */
     private Optional<ScanPlanner.Planned> plan(ScanPlanner planner) {
         try {
-            return spec.conjuncts().isEmpty() ? Optional.empty() : planner.plan(spec, cacheMetrics);
+            return !spec.isFiltered() ? Optional.empty() : planner.plan(spec, cacheMetrics);
         } catch (IOException | RuntimeException | LinkageError | StackOverflowError e) {
             LOG.info("A scan of {} runs uncached", planner.table(), e);
             return Optional.empty();
@@ -103,7 +111,7 @@ public final class LakecacheScanExec extends SparkPlan {
     /** Cached batches hold other classes of vector than the stock reader's. */
     @Override
     public Option<Seq<String>> vectorTypes() {
-        return spec.conjuncts().isEmpty() ? scan.vectorTypes() : Option.empty();
+        return !spec.isFiltered() ? scan.vectorTypes() : Option.empty();
     }
 
     @Override
@@ -121,10 +129,10 @@ public final class LakecacheScanExec extends SparkPlan {
         return scan.outputOrdering();
     }
 
-    /** Exchanges and subqueries are reused as they would be without us. */
+    /** Exchanges and subqueries are reused as they would be without us, unless different joins thin them out. */
     @Override
     public SparkPlan doCanonicalize() {
-        return scan.canonicalized();
+        return spec.joins().isEmpty() ? scan.canonicalized() : CanonicalJoins.above(scan, spec.joins());
     }
 
     @Override
@@ -136,7 +144,7 @@ public final class LakecacheScanExec extends SparkPlan {
     public String argString(int maxFields) {
         return !spec.allowed()
                 ? "denied by a cache rule"
-                : spec.conjuncts().isEmpty() ? "block cache only" : cacheMetrics.describeLastRun();
+                : !spec.isFiltered() ? "block cache only" : cacheMetrics.describeLastRun();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.lakecache.spark.plan;
 
+import io.lakecache.spark.joins.JoinFilter;
+
 import io.lakecache.fetch.Warming;
 import io.lakecache.placement.TaskPlanner;
 import java.util.List;
@@ -14,14 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param warming null unless the scan is a warm-up
  */
 public record ScanSpec(
-        List<Expression> conjuncts,
-        TaskPlanner.Layout layout,
+        List<Expression> conjuncts, List<JoinFilter> joins, TaskPlanner.Layout layout,
         boolean allowed,
         @Nullable Warming warming) {
-    public static final ScanSpec DENIED = new ScanSpec(List.of(), TaskPlanner.Layout.FIXED, false, null);
+    public static final ScanSpec DENIED = new ScanSpec(List.of(), List.of(), TaskPlanner.Layout.FIXED, false, null);
 
-    public ScanSpec withConjuncts(List<Expression> others) {
-        return new ScanSpec(others, layout, allowed, warming);
+    public boolean isFiltered() { return !conjuncts.isEmpty() || !joins.isEmpty(); }
+
+public ScanSpec withConjuncts(List<Expression> others) {
+        return new ScanSpec(others, joins, layout, allowed, warming);
     }
 
     /** Leaves the literals out of plans and logs. */

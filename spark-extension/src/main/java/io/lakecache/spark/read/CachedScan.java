@@ -60,10 +60,10 @@ public final class CachedScan implements Serializable {
     private final RangeReports reports;
 
     private transient @Nullable List<ScanColumn<Values, Chunk>> columns;
-    private transient @Nullable RowMatcher matcher;
+    private transient @Nullable Matchers matchers;
     private transient @Nullable UnsafeProjection toUnsafe;
 
-    /** {@code conjuncts} are bound to the rows of {@link RangeInput#readAll}. */
+    /** {@code conjuncts} are those to learn, bound to the scan's output. */
     public CachedScan(
             ScanFilter filter,
             List<Expression> conjuncts,
@@ -120,7 +120,7 @@ public final class CachedScan implements Serializable {
             public void close() throws IOException {
                 if (!closed) {
                     closed = true;
-                    report(range, read.matches(), counters);
+                    report(range, read.finding(), counters);
                     reader.close();
                 }
             }
@@ -131,17 +131,22 @@ public final class CachedScan implements Serializable {
         if (read instanceof RangeRead.Skip) {
             return Rows.EMPTY;
         } else if (read instanceof Hit<Values, Chunk> hit) {
-            return new HitReader(hit, columns(), input, new DeleteMask(input));
-        } else if (read instanceof Learning<Values, Chunk> learning) {
-            if (compile()) {
-                return new ScanReader(
-                        input.readAll(), schema, new DeleteMask(input), learning, requireNonNull(matcher));
-            }
-            learning.giveUp();
-        }
-        Rows.Reader stock = input.readStock();
-        return stock != null ? stock : new ScanReader(input.readAll(), schema, new DeleteMask(input), null, null);
-    }
+return HitReader.forEngine(hit, columns(), input);
+} else if (read instanceof Learning<Values, Chunk> learning) {
+return learn(learning, input);
+}
+Rows.Reader stock = input.readStock();
+return stock != null ? stock : new ScanReader(input.readPruned(), schema, new DeleteMask(input), null, null);
+}
+
+private Rows.Reader learn(Learning<Values, Chunk> learning, RangeInput input) {
+Hit<Values, Chunk> base = learning.base();
+Rows rows = base == null ? input.readAll() : HitReader.forLearning(base, columns(), input);
+if (matchers == null) { matchers = new Matchers(conjuncts); }
+RowMatcher matcher = matchers.of(rows, base != null || output == Output.BATCHES).orElse(null);
+if (matcher == null) { learning.giveUp(); }
+return new ScanReader(rows, schema, new DeleteMask(input), learning, matcher);
+}
 
     /** Reads for as long as that adds to the caches, and gives no rows. */
     private Rows.Reader warm(RangeRead<Values, Chunk> read, RangeInput input) {
@@ -165,22 +170,11 @@ public final class CachedScan implements Serializable {
         }
     }
 
-    private boolean compile() {
-        try {
-            if (matcher == null) {
-                matcher = RowMatcher.compile(conjuncts, output == Output.BATCHES);
-            }
-            return true;
-        } catch (Exception | StackOverflowError e) {
-            return false;
-        }
-    }
-
-    private void report(@Nullable ScanRange range, @Nullable Matches matches, Counters counters) {
+    private void report(@Nullable ScanRange range, RangeRead.@Nullable Finding finding, Counters counters) {
         metrics.add(counters);
-        if (range != null && matches != null) {
+        if (range != null && finding != null) {
             reports.add(
-                    RangeSummary.of(range.key(filter), matches, SparkNode.get().location()));
+                    RangeSummary.of(range, filter.ids(), finding, SparkNode.get().location()));
         }
     }
 

@@ -1,5 +1,8 @@
 package io.lakecache.spark.read;
 
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
+
 import io.lakecache.rows.CachedColumn;
 import io.lakecache.rows.ColumnFormat;
 import io.lakecache.rows.ScanColumn;
@@ -22,7 +25,8 @@ final class HitReader implements Rows.Reader {
     private final Hit<Values, Chunk> hit;
     private final List<ScanColumn<Values, Chunk>> columns;
     private final DeleteMask deletes;
-    private final int[] missing;
+    private final boolean withOffsets;
+private final int[] missing;
     private final int[] candidates;
     private final @Nullable Rows rows;
     private final CandidateCursor cursor;
@@ -33,14 +37,21 @@ final class HitReader implements Rows.Reader {
     private int taken;
     private int rank;
 
-    HitReader(Hit<Values, Chunk> hit, List<ScanColumn<Values, Chunk>> columns, RangeInput input, DeleteMask deletes) {
+    static Rows.Reader forEngine(Hit<Values, Chunk> hit, List<ScanColumn<Values, Chunk>> columns, RangeInput input) { return new HitReader(hit, columns, input, new DeleteMask(input), false); }
+
+/** Gives rows as the range's reader would: with the deleted ones, and with offsets. */
+static Rows forLearning(Hit<Values, Chunk> hit, List<ScanColumn<Values, Chunk>> columns, RangeInput input) {
+return new Rows(new HitReader(hit, columns, input, DeleteMask.none(input), true), IntStream.range(0, columns.size()).toArray(), columns.size());
+}
+
+private HitReader(Hit<Values, Chunk> hit, List<ScanColumn<Values, Chunk>> columns, RangeInput input, DeleteMask deletes, boolean withOffsets) { this.withOffsets = withOffsets;
         this.hit = hit;
         this.columns = columns;
         this.deletes = deletes;
         this.missing = hit.missingColumns();
-        this.candidates = missing.length > 0 || !deletes.isEmpty() ? hit.candidates() : new int[0];
+        this.candidates = missing.length > 0 || withOffsets || !deletes.isEmpty() ? hit.candidates() : new int[0];
         this.cursor = new CandidateCursor(candidates);
-        this.rows = missing.length > 0 ? input.read(missing, candidates) : null;
+        this.rows = missing.length > 0 ? input.read(missing, candidates, hit.mayPrune()) : null;
     }
 
     @Override
@@ -59,10 +70,10 @@ final class HitReader implements Rows.Reader {
             int liveCount =
                     live == null ? count : deletes.retainLive(live, count, position -> candidates[first + position]);
             if (liveCount > 0) {
-                ColumnVector[] vectors = new ColumnVector[columns.size()];
+                ColumnVector[] vectors = new ColumnVector[columns.size() + (withOffsets ? 1 : 0)];
                 Arrays.setAll(
                         vectors,
-                        column -> new VectorView(
+                        column -> column == columns.size() ? offsets(first, count) : new VectorView(
                                 (hit.isCached(column) ? hit.chunk(column, first) : read.next()).vector(),
                                 live,
                                 liveCount));
@@ -72,7 +83,13 @@ final class HitReader implements Rows.Reader {
         return null;
     }
 
-    private List<Chunk> readMissing(Rows source, int count) throws IOException {
+    private ColumnVector offsets(int first, int count) {
+OnHeapColumnVector vector = new OnHeapColumnVector(count, DataTypes.LongType);
+Arrays.stream(candidates, first, first + count).forEach(vector::appendLong);
+return vector;
+}
+
+private List<Chunk> readMissing(Rows source, int count) throws IOException {
         List<ColumnFormat.Builder<Values, Chunk>> builders = IntStream.of(missing)
                 .mapToObj(column -> columns.get(column).format().newBuilder(count))
                 .toList();

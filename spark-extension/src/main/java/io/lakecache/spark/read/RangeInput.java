@@ -1,5 +1,7 @@
 package io.lakecache.spark.read;
 
+import java.io.Reader;
+
 import io.lakecache.key.Fingerprint;
 import io.lakecache.scan.ScanRange;
 import java.io.IOException;
@@ -15,11 +17,14 @@ public interface RangeInput {
     /** Reads the source with this application's credentials, as little of it as proves the right to. */
     void checkAccess() throws IOException;
 
-    /** Every column and every row, deleted ones too, pruned by nothing that is not in the range's key. */
+    /** Every column and every row, deleted ones too, pruned by nothing but the filter being learnt. */
     Rows readAll();
 
-    /** At least these columns, and at least the rows at these offsets of {@link #readAll}. */
-    Rows read(int[] columns, int[] offsets);
+    /** At least these columns, and at least the rows at these offsets. It may prune as {@link #readAll} does, or not at all. */
+    Rows read(int[] columns, int[] offsets, boolean mayPrune);
+
+/** As {@link #readAll}, for a read that learns nothing, and may be pruned by all that the stock scan is. */
+default Rows readPruned() { return readAll(); }
 
     /** What the scan returns without us, if that is cheaper than {@link #readAll} with the deletes masked. */
     default Rows.@Nullable Reader readStock() {

@@ -1,5 +1,7 @@
 package io.lakecache.spark.read;
 
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+
 import io.lakecache.rows.ColumnFormat;
 import io.lakecache.spark.node.Scala;
 import java.nio.ByteBuffer;
@@ -83,8 +85,9 @@ final class VectorFormat implements ColumnFormat<Values, VectorFormat.Chunk> {
         };
     }
 
-    @Override
-    public long sizeBytes(Chunk chunk) {
+    @Override public Values values(Chunk chunk) { return new Values(new ColumnarBatch(new ColumnVector[] {chunk.vector()}, chunk.rowCount())::getRow, 0); }
+
+@Override public long sizeBytes(Chunk chunk) {
         return chunk.sizeBytes();
     }
 

@@ -128,9 +128,7 @@ public final class HotFilterRule extends Rule<LogicalPlan> {
     }
 
     private static Expression rebind(Expression expression, Map<String, Attribute> columns) {
-        return expression instanceof AttributeReference column
-                ? requireNonNull(columns.get(column.name()), column.name())
-                : expression.mapChildren(child -> rebind(child, columns));
+        return Scala.replace(expression, node -> node instanceof AttributeReference column ? requireNonNull(columns.get(column.name()), column.name()) : null);
     }
 
     private static Optional<List<String>> name(LogicalPlan relation) {

@@ -113,7 +113,7 @@ final class WarmupScan {
     }
 
     private LakecacheScanExec.Tasks<?> plan(List<Expression> filter, @Nullable Warming warming) {
-        return new LakecacheScanExec(scan, new ScanSpec(filter, TaskPlanner.Layout.FREE, true, warming), Scans::planner)
+        return new LakecacheScanExec(scan, new ScanSpec(filter, List.of(), TaskPlanner.Layout.FREE, true, warming), Scans::planner)
                 .tasks();
     }
 

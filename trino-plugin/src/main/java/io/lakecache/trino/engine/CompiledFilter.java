@@ -1,13 +1,14 @@
 package io.lakecache.trino.engine;
 
 import io.trino.spi.connector.ConnectorSession;
+import io.lakecache.key.Fingerprint;
+import java.util.List;
 import io.trino.spi.connector.SourcePage;
-import io.trino.spi.predicate.TupleDomain;
 
 /** A filter in the engine's generated code. */
 public interface CompiledFilter {
-    /** The values that each channel must have for the filter to be true. */
-    TupleDomain<Integer> impliedDomain();
+    /** The id of the column in each channel of the pages that it takes. */
+    List<Fingerprint> columns();
 
     Evaluator newEvaluator();
 

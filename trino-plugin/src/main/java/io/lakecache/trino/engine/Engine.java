@@ -1,5 +1,8 @@
 package io.lakecache.trino.engine;
 
+import io.trino.spi.predicate.Domain;
+import java.util.function.Supplier;
+
 import io.lakecache.key.Fingerprint;
 import io.trino.spi.block.BlockEncodingSerde;
 import io.trino.spi.connector.ColumnHandle;
@@ -19,8 +22,16 @@ public interface Engine {
     Optional<EngineFilter> describe(
             ConnectorSession session, Constraint constraint, Function<ColumnHandle, Optional<Fingerprint>> columnIds);
 
-    /** Compiles a filter over pages whose channels are {@code symbols}. */
-    CompiledFilter compile(ConnectorSession session, String expression, List<String> symbols);
+    /** What gives a session's conjuncts their meaning. */
+Fingerprint scope(ConnectorSession session);
+
+/** Takes apart a filter that {@link #describe} gave. {@code columnIds} takes the expression's symbols. */
+List<Conjunct> conjuncts(ConnectorSession session, Fingerprint filter, Supplier<String> expression, Function<String, Fingerprint> columnIds);
+
+/** The condition that a join puts on a column. */
+Conjunct conjunct(Fingerprint column, Domain domain);
+
+CompiledFilter compile(ConnectorSession session, List<Conjunct> conjuncts);
 
     Caller caller(ConnectorSession session, String catalog);
 

@@ -1,5 +1,7 @@
 package io.lakecache.trino.hive;
 
+import io.lakecache.predicate.Pruning;
+
 import com.google.common.collect.Maps;
 import io.lakecache.fetch.Extent;
 import io.lakecache.fetch.FileLayout;
@@ -37,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the Parquet, ORC, CSV and text splits of one scan into ranges. Hive's readers give no offsets, so rows are counted,
- * and what the reader prunes by is part of a range's key.
+ * and every read of a scan prunes alike.
  */
 final class HiveRanges implements StockConnector.RangeOpener {
     private static final String PARQUET = "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe";
@@ -52,15 +54,14 @@ final class HiveRanges implements StockConnector.RangeOpener {
     private static final Pattern BOOKKEEPING = Pattern.compile(
             "transient_lastDdlTime|last_modified_.*|num(Files|Rows).*|(total|rawData)Size|COLUMN_STATS_ACCURATE|STATS_GENERATED.*|(trino|presto)_(query_id|version|created_by)|spark\\.sql\\.statistics\\..*");
 
-    /** Only used to tell a clustered filter from an unselective one. */
-    private static final int TYPICAL_ROW_BYTES = 50;
+    
 
     private final HiveFormat.Running hive;
     private final ConnectorPageSourceProvider stock;
     private volatile @Nullable Scan scan;
 
     /** What all the splits have in common. */
-    private record Scan(HiveTableHandle table, List<ColumnHandle> pruningColumns, Fingerprint id) {}
+    private record Scan(HiveTableHandle table, List<ColumnHandle> pruningColumns, Fingerprint id, TupleDomain<ColumnHandle> implied, Pruning pruning) {}
 
     HiveRanges(HiveFormat.Running hive, ConnectorPageSourceProvider stock) {
         this.hive = hive;
@@ -68,7 +69,7 @@ final class HiveRanges implements StockConnector.RangeOpener {
     }
 
     @Override
-    public Optional<DataRange> open(SplitRequest request) throws IOException {
+    public Optional<DataRange> open(SplitRequest request, TupleDomain<ColumnHandle> implied) throws IOException {
         HiveSplit split = (HiveSplit) request.split();
         Map<String, String> properties = split.getSchema().serdeProperties();
         if (!CACHED_FORMATS.contains(split.getSchema().serializationLibraryName())
@@ -79,7 +80,7 @@ final class HiveRanges implements StockConnector.RangeOpener {
                 || split.getBucketConversion().isPresent()) {
             return Optional.empty();
         }
-        Scan shared = scan(request);
+        Scan shared = scan(request, implied);
         Fingerprint.Builder context = Fingerprint.of("trino hive")
                 .add(shared.id())
                 .add(split.getSchema().serializationLibraryName())
@@ -98,7 +99,7 @@ final class HiveRanges implements StockConnector.RangeOpener {
                                 split.getStart(),
                                 split.getLength(),
                                 context.build(),
-                                split.getEstimatedFileSize() / TYPICAL_ROW_BYTES),
+                                ScanRange.estimateRows(split.getEstimatedFileSize()), shared.pruning()),
                         request,
                         shared,
                         stock));
@@ -147,12 +148,11 @@ final class HiveRanges implements StockConnector.RangeOpener {
                         Instant.ofEpochMilli(split.getFileModifiedTime()));
     }
 
-    private Scan scan(SplitRequest request) {
+    private Scan scan(SplitRequest request, TupleDomain<ColumnHandle> implied) {
         Scan known = scan;
-        if (known == null) {
+        if (known == null || !known.implied().equals(implied)) {
             HiveTableHandle table = (HiveTableHandle) request.table();
-            TupleDomain<HiveColumnHandle> pruning = table.getCompactEffectivePredicate()
-                    .filter((column, _) -> column.getColumnType() == HiveColumnHandle.ColumnType.REGULAR
+            TupleDomain<HiveColumnHandle> pruning = DataRange.pruning(table.getCompactEffectivePredicate(), implied).filter((column, _) -> column.getColumnType() == HiveColumnHandle.ColumnType.REGULAR
                             && request.columns().contains(column));
             Map<String, String> domains = new HashMap<>();
             pruning.getDomains()
@@ -173,10 +173,7 @@ final class HiveRanges implements StockConnector.RangeOpener {
                             Optional.empty(),
                             table.getTransaction()),
                     List.copyOf(pruning.getDomains().orElseThrow().keySet()),
-                    Fingerprint.of("hive scan")
-                            .add(hive.settings().id(request.session()))
-                            .add(domains)
-                            .build());
+                    hive.settings().id(request.session()), implied, new Pruning(Fingerprint.of("pruning").add(domains).build(), true));
             scan = known;
         }
         return known;
@@ -186,13 +183,12 @@ final class HiveRanges implements StockConnector.RangeOpener {
             implements DataRange {
         /** A reader prunes only by columns that it is asked for, so every read asks for those. */
         @Override
-        public ConnectorPageSource openReader(List<ColumnHandle> columns, TupleDomain<ColumnHandle> implied) {
-            List<ColumnHandle> read = Stream.concat(
+        public ConnectorPageSource openReader(List<ColumnHandle> columns, boolean prune) { List<ColumnHandle> read = Stream.concat(
                             columns.stream(),
                             scan.pruningColumns().stream().filter(column -> !columns.contains(column)))
                     .toList();
             return new CountingPageSource(
-                    request.reading(request.split(), scan.table(), read)
+                    request.reading(false,request.split(), scan.table(), read)
                             .withoutPageIndexes()
                             .open(stock),
                     columns.size());

@@ -1,5 +1,9 @@
 package io.lakecache.trino.iceberg;
 
+import io.trino.spi.connector.ColumnHandle;
+import io.lakecache.predicate.Pruning;
+import io.trino.spi.predicate.TupleDomain;
+
 import io.lakecache.fetch.Extent;
 import io.lakecache.fetch.FileLayout;
 import io.lakecache.fetch.WantedColumn;
@@ -46,7 +50,7 @@ final class IcebergRanges implements StockConnector.RangeOpener {
     }
 
     @Override
-    public Optional<DataRange> open(SplitRequest request) throws IOException {
+    public Optional<DataRange> open(SplitRequest request, TupleDomain<ColumnHandle> implied) throws IOException {
         IcebergFile file = IcebergHandles.file(request.split());
         // Trino's Avro reader does not count offsets from the start of the file.
         if (file.format() == IcebergFileFormat.AVRO) {
@@ -75,10 +79,7 @@ final class IcebergRanges implements StockConnector.RangeOpener {
                 .map(version -> file.encrypted() ? version.asConfidential() : version)
                 .map(version -> new IcebergRange(
                         new ScanRange(
-                                version, file.extent().start(), file.extent().length(), context, file.rows()),
-                        file,
-                        stock,
-                        deletes));
+                                version, file.extent().start(), file.extent().length(), context, file.rows(), Pruning.NONE), file, stock, deletes, implied));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.lakecache.trino.scan;
 
+import io.lakecache.metrics.Counter;
+
 import io.lakecache.fetch.Warming;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counters;
@@ -36,7 +38,11 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
     private final ScanServices services;
 
     private final StockConnector.RangeOpener ranges;
-    private final Map<Fingerprint, Optional<CompiledFilter>> compiled = new ConcurrentHashMap<>();
+    
+/** The scan's filter, as of the join filters that its latest split saw. */
+private @Nullable Planned planned;
+
+private record Planned(Fingerprint own, TupleDomain<ColumnHandle> joins, Optional<PlannedFilter> filter) {}
 
     public CachingPageSourceProvider(StockConnector connector, ScanServices services) {
         super(connector.connector().getPageSourceProviderFactory().createPageSourceProvider());
@@ -64,11 +70,7 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
             if (split instanceof CachingSplit ours && ours.warmup().isPresent()) {
                 return cacheable ? warm(request, ours.warmup().get(), ours.filter(), context) : new EmptyPageSource();
             }
-            // A join whose other side is empty wants no row at all, and the stock reader knows that.
-            if (split instanceof CachingSplit ours
-                    && ours.filter().isPresent()
-                    && cacheable
-                    && !request.dynamicFilter().getCurrentPredicate().isNone()) {
+            if (split instanceof CachingSplit ours && ours.filter().isPresent() && cacheable) {
                 return plan(request, ours.filter().get(), null, context.counters())
                         .reader()
                         .get();
@@ -97,72 +99,51 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
     }
 
     /** Whatever goes wrong here leaves the split to the stock reader, whose errors are the ones to report. */
-    private PlannedRead plan(SplitRequest request, SplitFilter filter, @Nullable Warming warming, Counters counters) {
-        try {
-            Optional<DataRange> range = ranges.open(request);
-            if (range.isPresent()) {
-                return plan(request, filter, warming, range.get(), counters);
-            }
-        } catch (IOException | RuntimeException e) {
-            LOG.debug("Split {} is read uncached", request.split(), e);
-        }
-        return asStock(request);
-    }
+    private PlannedRead plan(SplitRequest request, SplitFilter own, @Nullable Warming warming, Counters counters) {
+try {
+TupleDomain<ColumnHandle> joins = warming == null ? request.dynamicFilter().getCurrentPredicate() : TupleDomain.all();
+// A join whose other side is empty wants no row at all, and the stock reader knows that.
+PlannedFilter filter = joins.isNone() ? null : filter(request, own, joins, warming).orElse(null);
+if (filter == null) {
+counters.add(Counter.PREDICATE_MISSES, own.expression().isEmpty() ? 0 : 1);
+return asStock(request);
+}
+return ranges.open(request.withJoins(filter.joins()), filter.implied()).map(range -> plan(request, filter, range, counters)).orElseGet(() -> asStock(request));
+} catch (IOException | RuntimeException | StackOverflowError e) {
+LOG.debug("Split {} is read uncached", request.split(), e);
+return asStock(request);
+}
+}
 
-    private PlannedRead plan(
-            SplitRequest request, SplitFilter filter, @Nullable Warming warming, DataRange range, Counters counters) {
-        List<ColumnHandle> columns = new ArrayList<>(request.columns());
-        range.deleteColumns().stream()
-                .filter(column -> !request.columns().contains(column))
-                .forEach(columns::add);
-        StockConnector.TableColumns table = connector.table(request.table()).orElseThrow();
-        List<ScanColumn<Block, Block>> scanColumns = columns.stream()
-                .map(column -> new ScanColumn<>(
-                        table.id(column).orElse(null),
-                        new BlockFormat(table.type(column), services.engine().blockSerde())))
-                .toList();
-        ScanFilter scanFilter = new ScanFilter(
-                filter.id(),
-                filter.stable(),
-                filter.mayLearn(),
-                SessionSwitches.isRowCacheEnabled(request.session()),
-                services.admission().maxSelectivity(),
-                warming);
-        RangeLayout layout = new RangeLayout(range, columns, request.columns().size());
+private synchronized Optional<PlannedFilter> filter(SplitRequest request, SplitFilter own, TupleDomain<ColumnHandle> joins, @Nullable Warming warming) {
+if (planned == null || !planned.own().equals(own.id()) || !planned.joins().equals(joins)) {
+// Stays if the planning fails, so that only one split pays for it.
+planned = new Planned(own.id(), joins, Optional.empty());
+planned = new Planned(own.id(), joins, PlannedFilter.of(services, request, connector.table(request.table()).orElseThrow(), own, joins, warming));
+}
+return planned.filter();
+}
 
-        RangeRead<Block, Block> read = services.cache().scans().open(range.range(), scanFilter, scanColumns, counters);
-        return new PlannedRead(
-                read,
-                switch (read) {
-                    case RangeRead.Stock<Block, Block> _ -> () -> request.open(stock);
-                    case RangeRead.Skip<Block, Block> _ -> EmptyPageSource::new;
-                    case Hit<Block, Block> hit -> () -> new HitPageSource(hit, layout);
-                    case Learning<Block, Block> learning -> {
-                        Optional<CompiledFilter> code =
-                                compiled.computeIfAbsent(filter.id(), _ -> compile(filter, request.session()));
-                        if (code.isEmpty()) {
-                            learning.giveUp();
-                            yield () -> request.open(stock);
-                        }
-                        PageMatcher matcher = new PageMatcher(
-                                code.get(),
-                                request.session(),
-                                filter.columns().stream()
-                                        .mapToInt(columns::indexOf)
-                                        .toArray());
-                        TupleDomain<ColumnHandle> implied =
-                                code.get().impliedDomain().transformKeys(filter.columns()::get);
-                        yield () -> new LearningPageSource(learning, layout, matcher, implied);
-                    }
-                });
-    }
-
-    private Optional<CompiledFilter> compile(SplitFilter filter, ConnectorSession session) {
-        try {
-            return Optional.of(filter.compile(services.engine(), session));
-        } catch (RuntimeException | StackOverflowError e) {
-            LOG.debug("The filter of query {} runs uncached", session.getQueryId(), e);
-            return Optional.empty();
-        }
-    }
+private PlannedRead plan(SplitRequest request, PlannedFilter filter, DataRange range, Counters counters) {
+List<ColumnHandle> columns = new ArrayList<>(request.columns());
+range.deleteColumns().stream().filter(column -> !request.columns().contains(column)).forEach(columns::add);
+StockConnector.TableColumns table = connector.table(request.table()).orElseThrow();
+List<ScanColumn<Block, Block>> scanColumns = columns.stream().map(column -> new ScanColumn<>(table.id(column).orElse(null), new BlockFormat(table.type(column), services.engine().blockSerde()))).toList();
+RangeLayout layout = new RangeLayout(range, columns, request.columns().size());
+RangeRead<Block, Block> read = services.cache().scans().open(range.range(), filter.filter(), scanColumns, counters);
+return new PlannedRead(read, switch (read) {
+case RangeRead.Stock<Block, Block> _ -> () -> request.open(stock);
+case RangeRead.Skip<Block, Block> _ -> EmptyPageSource::new;
+case Hit<Block, Block> hit -> () -> HitPageSource.forEngine(hit, layout);
+case Learning<Block, Block> learning -> {
+CompiledFilter code = filter.code().get().orElse(null);
+if (code == null) {
+learning.giveUp();
+yield () -> request.open(stock);
+}
+PageMatcher matcher = new PageMatcher(code, request.session(), code.columns().stream().map(filter.columns()::get).mapToInt(columns::indexOf).toArray());
+yield () -> new LearningPageSource(learning, layout, matcher);
+}
+});
+}
 }

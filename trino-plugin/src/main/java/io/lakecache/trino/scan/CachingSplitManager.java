@@ -35,6 +35,9 @@ public record CachingSplitManager(
         implements VersionedSplitManager {
     private static final Logger LOG = LoggerFactory.getLogger(CachingSplitManager.class);
 
+/** A longer filter, such as a list of thousands, is not sent with every split until it has repeated. */
+private static final int LARGE_FILTER_CHARACTERS = 128 << 10;
+
     /** Gives the splits of our own table functions, and nothing for any other. */
     public interface OurFunctions {
         Optional<ConnectorSplitSource> splits(
@@ -68,7 +71,7 @@ public record CachingSplitManager(
                             warmup.replay().get())
                     : warm(session, splits, columns, warmup.warming(), filter);
         }
-        Optional<SplitFilter> admitted = filter.map(known -> admit(session, name, columns, known));
+        Optional<SplitFilter> admitted = SessionSwitches.isPredicateCacheEnabled(session) ? Optional.of(filter.map(known -> admit(session, name, columns, known)).orElse(SplitFilter.NONE)) : Optional.empty();
         return admitted.isEmpty() && !SessionSwitches.isBlockCacheEnabled(session)
                 ? splits.get()
                 : place(splits.get(), admitted, _ -> Optional.empty());
@@ -114,15 +117,8 @@ public record CachingSplitManager(
                                     .distinct()
                                     .toList()));
         }
-        return services.cache()
-                        .history()
-                        .admit(
-                                columns.location(),
-                                filter.id(),
-                                session.getQueryId().hashCode(),
-                                services.admission())
-                ? SplitFilter.toLearn(filter)
-                : SplitFilter.toLookUp(filter);
+        if (filter.expression().length() <= LARGE_FILTER_CHARACTERS) { return SplitFilter.of(filter, false); }
+return services.cache().history().admit(columns.location(), filter.id(), session.getQueryId().hashCode(), services.admission()) ? SplitFilter.of(filter, true) : SplitFilter.NONE;
     }
 
     private ConnectorSplitSource warm(
@@ -142,7 +138,7 @@ public record CachingSplitManager(
         return place(
                 new NewestFirstSplitSource(
                         splits.get(), split -> stock.file(split).age()),
-                filter.map(SplitFilter::toLearn),
+                filter.map(known -> SplitFilter.of(known, true)),
                 split -> Optional.of(new SplitWarmup(
                         warming, partitions.partition(stock.file(split).location()), Optional.empty(), List.of())));
     }
@@ -161,7 +157,7 @@ public record CachingSplitManager(
         ConnectorSplitSource splits = VersionedSplitManager.all(stock, transaction, session, pruned);
         return place(
                 new NewestFirstSplitSource(splits, split -> stock.file(split).age()),
-                Optional.of(SplitFilter.toLearn(replay.filter())),
+                Optional.of(SplitFilter.of(replay.filter(), true)),
                 _ -> Optional.of(new SplitWarmup(warming, "", Optional.of(pruned), replay.columns())));
     }
 

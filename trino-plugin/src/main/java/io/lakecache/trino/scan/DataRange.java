@@ -12,12 +12,12 @@ import java.util.function.Consumer;
 public interface DataRange {
     ScanRange range();
 
-    /**
-     * Opens the stock reader on all rows, deleted ones too. The channel after the columns has each row's offset.
-     *
-     * @param implied the reader may prune rows outside this domain, and by nothing else that the range's key lacks
-     */
-    ConnectorPageSource openReader(List<ColumnHandle> columns, TupleDomain<ColumnHandle> implied);
+/**
+* Opens the stock reader on all rows, deleted ones too. The channel after the columns has each row's offset.
+*
+* @param prune whether the reader may leave out rows that the filter being learnt rules out
+*/
+ConnectorPageSource openReader(List<ColumnHandle> columns, boolean prune);
 
     default boolean hasDeletes() {
         return false;

@@ -1,5 +1,8 @@
 package io.lakecache.trino.scan;
 
+import io.trino.spi.connector.ConnectorPageSource;
+import java.util.function.UnaryOperator;
+
 import static io.trino.spi.type.BigintType.BIGINT;
 
 import io.lakecache.rows.CachedColumn;
@@ -23,6 +26,8 @@ final class HitPageSource extends ForwardingPageSource {
     private final Hit<Block, Block> hit;
     private final RangeLayout layout;
     private final int[] missing;
+private final boolean withOffsets;
+private final UnaryOperator<SourcePage> output;
     private final int[] candidates;
     private final CandidateCursor cursor;
 
@@ -31,16 +36,17 @@ final class HitPageSource extends ForwardingPageSource {
 
     private int rank;
 
-    HitPageSource(Hit<Block, Block> hit, RangeLayout layout) {
-        this(hit, layout, hit.missingColumns());
-    }
+    static ConnectorPageSource forEngine(Hit<Block, Block> hit, RangeLayout layout) { return new HitPageSource(hit, layout, hit.missingColumns(), layout.hasDeletes(), layout::toOutput); }
 
-    private HitPageSource(Hit<Block, Block> hit, RangeLayout layout, int[] missing) {
-        super(missing.length == 0 ? new EmptyPageSource() : layout.openReader(missing, TupleDomain.all()));
+/** Gives pages as the range's reader would: with the deleted rows, and with offsets. */
+static ConnectorPageSource forLearning(Hit<Block, Block> hit, RangeLayout layout) { return new HitPageSource(hit, layout, hit.missingColumns(), true, page -> page); }
+
+    private HitPageSource(Hit<Block, Block> hit, RangeLayout layout, int[] missing, boolean withOffsets, UnaryOperator<SourcePage> output) {
+        super(missing.length == 0 ? new EmptyPageSource() : layout.openReader(missing, false));
         this.hit = hit;
         this.layout = layout;
-        this.missing = missing;
-        this.candidates = missing.length > 0 || layout.hasDeletes() ? hit.candidates() : new int[0];
+        this.missing = missing; this.withOffsets = withOffsets; this.output = output;
+        this.candidates = missing.length > 0 || withOffsets ? hit.candidates() : new int[0];
         this.cursor = new CandidateCursor(candidates);
         this.unserved = new Page(missing.length == 0 ? hit.candidateCount() : 0);
     }
@@ -65,20 +71,20 @@ final class HitPageSource extends ForwardingPageSource {
         }
         int offsetInChunk = rank % CachedColumn.CHUNK_ROWS;
         int count = Math.min(unserved.getPositionCount(), CachedColumn.CHUNK_ROWS - offsetInChunk);
-        Block[] blocks = new Block[layout.columnCount() + (layout.hasDeletes() ? 1 : 0)];
+        Block[] blocks = new Block[layout.columnCount() + (withOffsets ? 1 : 0)];
         for (int channel = 0, read = 0; channel < layout.columnCount(); channel++) {
             blocks[channel] = hit.isCached(channel)
                     ? region(hit.chunk(channel, rank), offsetInChunk, count)
                     : region(unserved.getBlock(read++), 0, count);
         }
-        if (layout.hasDeletes()) {
+        if (withOffsets) {
             long[] offsets =
                     Arrays.stream(candidates, rank, rank + count).asLongStream().toArray();
             blocks[layout.columnCount()] = new LongArrayBlock(count, Optional.empty(), offsets);
         }
         unserved = unserved.getRegion(count, unserved.getPositionCount() - count);
         rank += count;
-        return layout.toOutput(SourcePage.create(new Page(count, blocks)));
+        return output.apply(SourcePage.create(new Page(count, blocks)));
     }
 
     /** Reads the next page of the file. One without a candidate is never decoded. */

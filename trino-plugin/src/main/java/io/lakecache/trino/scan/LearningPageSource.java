@@ -1,5 +1,7 @@
 package io.lakecache.trino.scan;
 
+import java.util.Optional;
+
 import static io.trino.spi.type.BigintType.BIGINT;
 
 import io.lakecache.scan.Learning;
@@ -13,7 +15,7 @@ import java.io.IOException;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Evaluates the filter on a whole range. The engine gets only the candidates, so it hardly pays to evaluate again. */
+/** Evaluates the filter on a whole range, or on a wider filter's candidates. The engine gets only the candidates, so it hardly pays to evaluate again. */
 final class LearningPageSource extends ForwardingPageSource {
     private final Learning<Block, Block> learning;
     private final RangeLayout layout;
@@ -25,9 +27,7 @@ final class LearningPageSource extends ForwardingPageSource {
     LearningPageSource(
             Learning<Block, Block> learning,
             RangeLayout layout,
-            PageMatcher matcher,
-            TupleDomain<ColumnHandle> implied) {
-        super(layout.openReader(IntStream.range(0, layout.columnCount()).toArray(), implied));
+            PageMatcher matcher) { super(Optional.ofNullable(learning.base()).map(base -> HitPageSource.forLearning(base, layout)).orElseGet(() -> layout.openReader(IntStream.range(0, layout.columnCount()).toArray(), true)));
         this.learning = learning;
         this.layout = layout;
         this.matcher = matcher;

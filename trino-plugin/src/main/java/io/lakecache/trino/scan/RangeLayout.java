@@ -33,8 +33,8 @@ final class RangeLayout {
     }
 
     /** Opens a reader of some channels, followed by the offset. */
-    ConnectorPageSource openReader(int[] channels, TupleDomain<ColumnHandle> implied) {
-        return range.openReader(IntStream.of(channels).mapToObj(columns::get).toList(), implied);
+    ConnectorPageSource openReader(int[] channels, boolean prune) {
+        return range.openReader(IntStream.of(channels).mapToObj(columns::get).toList(), prune);
     }
 
     /** Drops the deleted rows, and the channels that the engine did not ask for. */

@@ -1,5 +1,7 @@
 package io.lakecache.trino.scan;
 
+import io.trino.spi.predicate.TupleDomain;
+
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
@@ -23,14 +25,14 @@ public record SplitRequest(
         return extras.open(provider, this);
     }
 
-    /** A read of our own, which no join's filter may prune. */
-    public SplitRequest reading(
-            ConnectorSplit otherSplit, ConnectorTableHandle otherTable, List<ColumnHandle> otherColumns) {
-        return new SplitRequest(
-                transaction, session, otherSplit, otherTable, otherColumns, DynamicFilter.EMPTY, extras);
-    }
+/** A read of our own. {@code prune} says whether the request's join filters apply to it. */
+public SplitRequest reading(boolean prune, ConnectorSplit otherSplit, ConnectorTableHandle otherTable, List<ColumnHandle> otherColumns) {
+return new SplitRequest(transaction, session, otherSplit, otherTable, otherColumns, prune ? dynamicFilter : DynamicFilter.EMPTY, extras);
+}
 
-    /** Parquet's page indexes skip rows in a way that its row numbers, and our counting, do not follow. */
+SplitRequest withJoins(TupleDomain<ColumnHandle> joins) { return new SplitRequest(transaction, session, split, table, columns, new FixedDynamicFilter(joins), extras); }
+
+/** Parquet's page indexes skip rows in a way that its row numbers, and our counting, do not follow. */
     public SplitRequest withoutPageIndexes() {
         ConnectorSession plain = com.google.common.reflect.Reflection.newProxy(
                 ConnectorSession.class,

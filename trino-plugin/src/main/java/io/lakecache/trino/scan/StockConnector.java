@@ -78,8 +78,12 @@ public interface StockConnector {
 
     /** Looks inside splits. */
     interface RangeOpener {
-        /** Empty if the split cannot be cached. Throws if the user may not read its file. */
-        Optional<DataRange> open(SplitRequest request) throws IOException;
+        /**
+* Empty if the split cannot be cached. Throws if the user may not read its file.
+*
+* @param implied by the filter being learnt, as the request's join filters are
+*/
+Optional<DataRange> open(SplitRequest request, TupleDomain<ColumnHandle> implied) throws IOException;
 
         /** What the stock reader would read of the split's data file and deletes. */
         List<Extent> extents(SplitRequest request, ReadContext context);

@@ -30,13 +30,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One split of a data file. */
-record DeltaRange(ScanRange range, SplitRequest request, TrinoFileSystem fileSystem, ConnectorPageSourceProvider stock)
-        implements DataRange {
+record DeltaRange(ScanRange range, SplitRequest request, TrinoFileSystem fileSystem, ConnectorPageSourceProvider stock, TupleDomain<ColumnHandle> implied) implements DataRange {
     /** The row id that MERGE reads is a file's path, a row's index in it, and its partition. */
     private static final int ROW_INDEX_FIELD = 1;
 
     @Override
-    public ConnectorPageSource openReader(List<ColumnHandle> columns, TupleDomain<ColumnHandle> implied) {
+    public ConnectorPageSource openReader(List<ColumnHandle> columns, boolean prune) {
         DeltaLakeSplit split = split();
         DeltaLakeTableHandle table = (DeltaLakeTableHandle) request.table();
         // The file's statistics may cover only the rows that are not deleted, so the reader does not get them.
@@ -59,7 +58,7 @@ record DeltaRange(ScanRange range, SplitRequest request, TrinoFileSystem fileSys
                 table.getMetadataEntry(),
                 table.getProtocolEntry(),
                 table.getEnforcedPartitionConstraint(),
-                DataRange.pruning(table.getNonPartitionConstraint(), implied),
+                DataRange.pruning(table.getNonPartitionConstraint(), prune ? implied : TupleDomain.all()),
                 Optional.empty(),
                 table.getProjectedColumns(),
                 Optional.empty(),
@@ -72,7 +71,7 @@ record DeltaRange(ScanRange range, SplitRequest request, TrinoFileSystem fileSys
         return channels.transform(
                         columns.size(),
                         ids -> RowBlock.getRowFieldsFromBlock(ids).get(ROW_INDEX_FIELD))
-                .build(request.reading(
+                .build(request.reading(prune,
                                 whole,
                                 pruned,
                                 Stream.concat(

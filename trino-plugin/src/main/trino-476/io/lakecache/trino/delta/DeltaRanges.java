@@ -1,5 +1,9 @@
 package io.lakecache.trino.delta;
 
+import io.trino.spi.connector.ColumnHandle;
+import io.lakecache.predicate.Pruning;
+import io.trino.spi.predicate.TupleDomain;
+
 import io.lakecache.fetch.Extent;
 import io.lakecache.fetch.WantedColumn;
 import io.lakecache.key.Fingerprint;
@@ -27,11 +31,10 @@ import java.util.stream.Stream;
 
 /** Turns the splits of one scan into ranges. */
 record DeltaRanges(DeltaFormat.Running delta, ConnectorPageSourceProvider stock) implements StockConnector.RangeOpener {
-    /** Only used to tell a clustered filter from an unselective one. */
-    private static final int TYPICAL_ROW_BYTES = 50;
+    
 
     @Override
-    public Optional<DataRange> open(SplitRequest request) throws IOException {
+    public Optional<DataRange> open(SplitRequest request, TupleDomain<ColumnHandle> implied) throws IOException {
         DeltaLakeSplit split = (DeltaLakeSplit) request.split();
         DeltaLakeTableHandle table = (DeltaLakeTableHandle) request.table();
         // DELETE, UPDATE and MERGE read the column from which we take the offsets.
@@ -55,10 +58,7 @@ record DeltaRanges(DeltaFormat.Running delta, ConnectorPageSourceProvider stock)
                                 split.getStart(),
                                 split.getLength(),
                                 context.build(),
-                                split.getFileRowCount().orElse(split.getFileSize() / TYPICAL_ROW_BYTES)),
-                        request,
-                        fileSystem,
-                        stock));
+                                split.getFileRowCount().orElse(ScanRange.estimateRows(split.getFileSize())), Pruning.NONE), request, fileSystem, stock, implied));
     }
 
     @Override

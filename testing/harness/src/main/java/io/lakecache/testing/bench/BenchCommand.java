@@ -1,5 +1,9 @@
 package io.lakecache.testing.bench;
 
+import io.lakecache.testing.sql.Dialect;
+import java.util.EnumSet;
+import java.util.Objects;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakecache.testing.sandbox.Layout;
 import io.lakecache.testing.sandbox.Sandbox;
@@ -30,9 +34,7 @@ public final class BenchCommand implements Callable<Integer> {
     enum Suite {
         SCANS,
         FILTERS,
-        FILES,
-        WARMUP
-    }
+        FILES, WARMUP, TPCH, SKEWED, TPCDS, STAR, DASHBOARD, REPLAY }
 
     /** What it is measured on. */
     enum Engine {
@@ -40,7 +42,7 @@ public final class BenchCommand implements Callable<Integer> {
         SPARK
     }
 
-    @Parameters(paramLabel = "SUITE", description = "scans, warmup, filters (on Trino) or files (on Spark)")
+    @Parameters(paramLabel = "SUITE", description = "scans, tpch, skewed, tpcds, star, dashboard, replay, warmup, filters (on Trino) or files (on Spark)")
     private Suite suite = Suite.SCANS;
 
     @Option(
@@ -52,7 +54,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--seed", paramLabel = "S", description = "Draws the filters' constants.")
     private long seed = 1;
 
-    @Option(names = "--rounds", paramLabel = "R", description = "Draws of each filter, of which the median counts.")
+    @Option(names = "--rounds", paramLabel = "R", description = "Draws of each filter or runs of each query, of which the median counts.")
     private int rounds = 4;
 
     @Option(names = "--engine", paramLabel = "ENGINE", description = "trino or spark")
@@ -73,7 +75,13 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--trino", paramLabel = "VERSION", description = "483 or 476")
     private String trino = "483";
 
-    @Option(names = "--cache-table", description = "On Spark, also measure CACHE TABLE.")
+    @Option(names = "--queries", paramLabel = "N", description = "By default 2000 for dashboard, and 20 for tpcds.")
+private @Nullable Integer queries;
+
+@Option(names = "--only", paramLabel = "NAME", split = ",", description = "Some queries of a workload, such as q6.")
+private List<String> only = List.of();
+
+@Option(names = "--cache-table", description = "On Spark, also measure CACHE TABLE.")
     private boolean cacheTable;
 
     @Override
@@ -98,10 +106,11 @@ public final class BenchCommand implements Callable<Integer> {
             throw new SandboxException("Delta Lake on Trino needs --trino 476");
         }
         Sandbox sandbox = new Sandbox(Layout.standard());
-        sandbox.restartEmpty(
-                suite == Suite.FILTERS
+        if (suite == Suite.REPLAY) { publish(sandbox, "policies", ReplaySuite.run(results(sandbox), seed), factor); return 0; }
+if (EnumSet.range(Suite.TPCH, Suite.DASHBOARD).contains(suite)) { runWorkload(sandbox, version, factor); return 0; }
+sandbox.restartEmpty(suite == Suite.FILTERS
                         ? FiltersSuite.OPTIONS
-                        : TrinoContest.options(version, engine == Engine.TRINO ? workers : 0));
+                        : TrinoContest.options(version, engine == Engine.TRINO ? workers : 0, Map.of()));
         if (suite == Suite.FILES) {
             publish(sandbox, "spark", FilesSuite.run(sandbox, seed), factor);
             return 0;
@@ -120,10 +129,37 @@ public final class BenchCommand implements Callable<Integer> {
         return 0;
     }
 
-    private void publish(Sandbox sandbox, String contest, Report report, double factor) throws IOException {
+    private void runWorkload(Sandbox sandbox, TrinoVersion version, double factor) throws IOException, InterruptedException {
+if (queries != null && queries < (suite == Suite.DASHBOARD ? 20 : 1)) { throw new SandboxException("--queries must be at least 1, and at least 20 for dashboard"); }
+boolean defaults = suite == Suite.DASHBOARD;
+sandbox.restartEmpty(TrinoContest.options(version, engine == Engine.TRINO ? workers : 0, defaults ? Map.of() : Map.of("lakecache.predicate-cache.min-runs", WorkloadSuite.MIN_RUNS)));
+DataSet data = new DataSet(suite == Suite.TPCDS ? DataSet.Kind.TPCDS : suite == Suite.SKEWED ? DataSet.Kind.TPCH_SKEWED : DataSet.Kind.TPCH, factor);
+try (Arena arena = new Arena(sandbox, Dialect.valueOf(engine.name()), defaults ? Map.of() : Map.of("spark.lakecache.predicateCache.minRuns", WorkloadSuite.MIN_RUNS))) {
+WorkloadSuite.warmUpEngines(arena);
+arena.use(data);
+Report report = suite == Suite.DASHBOARD
+? new DashboardSuite(sandbox, arena, data).run(seed, Objects.requireNonNullElse(queries, 2_000), results(sandbox).resolve("dashboard-" + arena.name() + ".jfr"))
+: new WorkloadSuite(arena, rounds).run("Repeated queries on " + data.schema(), workload(arena), suite == Suite.STAR ? 8 : 1.5);
+publish(sandbox, arena.name(), report, factor);
+}
+}
+
+private Map<String, String> workload(Arena arena) {
+Map<String, String> all = switch (suite) {
+case STAR -> Workloads.star(seed);
+case TPCDS -> Workloads.tpcds(arena.dialect(), seed, Objects.requireNonNullElse(queries, 20), query -> arena.peer().execute("EXPLAIN " + query).error() == null);
+default -> Workloads.tpch(arena.dialect());
+};
+if (!all.keySet().containsAll(only)) { throw new SandboxException("--only takes some of " + all.keySet()); }
+all.keySet().removeIf(name -> !only.isEmpty() && !only.contains(name));
+return all;
+}
+
+private static Path results(Sandbox sandbox) throws IOException { return Files.createDirectories(sandbox.layout().home().resolve("bench")); }
+
+private void publish(Sandbox sandbox, String contest, Report report, double factor) throws IOException {
         String name = suite.name().toLowerCase(Locale.ROOT);
-        Path file = Files.createDirectories(sandbox.layout().home().resolve("bench"))
-                .resolve(name + "-" + contest + ".json");
+        Path file = results(sandbox).resolve(name + "-" + contest + ".json");
         new ObjectMapper()
                 .writerWithDefaultPrettyPrinter()
                 .writeValue(

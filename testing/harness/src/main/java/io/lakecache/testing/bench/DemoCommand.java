@@ -1,5 +1,7 @@
 package io.lakecache.testing.bench;
 
+import java.util.Map;
+
 import io.lakecache.testing.bench.Contest.Side;
 import io.lakecache.testing.sandbox.Layout;
 import io.lakecache.testing.sandbox.Sandbox;
@@ -35,7 +37,7 @@ public final class DemoCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         Sandbox sandbox = new Sandbox(Layout.standard());
         System.err.println("Starting the S3 server and Trino ...");
-        sandbox.restartEmpty(TrinoContest.options(TrinoVersion.V483, 0));
+        sandbox.restartEmpty(TrinoContest.options(TrinoVersion.V483, 0, Map.of()));
         try (Contest contest = new TrinoContest(sandbox, new Lineitem("demo", SCALE), BenchTable.Format.ICEBERG)) {
             show(contest);
         }

@@ -1,7 +1,7 @@
 package io.lakecache.testing.bench;
 
 import io.lakecache.testing.bench.Report.Figure;
-import io.lakecache.testing.sandbox.Heap;
+import io.lakecache.testing.sandbox.Jcmd;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.SandboxException;
 import io.lakecache.testing.sql.Answer;
@@ -44,7 +44,7 @@ final class FilesSuite {
         try (SparkSqlSession spark = sandbox.spark().lakecache(settings)) {
             spark.require("CREATE TEMPORARY VIEW numbers (value string) USING text OPTIONS (path %s)"
                     .formatted(Dialect.SPARK.literal(directory.toString())));
-            long heapBefore = Heap.liveBytes(spark.pid());
+            long heapBefore = Jcmd.liveHeapBytes(spark.pid());
             List<Map<String, Object>> details = new ArrayList<>();
             double fullest = 0;
             double growth = 0;
@@ -63,7 +63,7 @@ final class FilesSuite {
                             (double) SparkContest.statistic(spark, tier + "Bytes")
                                     / SparkContest.statistic(spark, tier + "MaxBytes"));
                 }
-                growth = (Heap.liveBytes(spark.pid()) - heapBefore) / 0x1p20;
+                growth = (Jcmd.liveHeapBytes(spark.pid()) - heapBefore) / 0x1p20;
                 row.put("growth of the live heap MB", growth);
                 details.add(row);
             }

@@ -1,5 +1,7 @@
 package io.lakecache.testing.bench;
 
+import io.lakecache.testing.sandbox.Jcmd;
+
 import io.lakecache.testing.bench.Report.Figure;
 import io.lakecache.testing.sandbox.Sandbox;
 import java.io.IOException;
@@ -53,7 +55,7 @@ final class FiltersSuite {
             if (filter % (FILTERS / STEPS) == 0) {
                 Map<String, Object> row = new LinkedHashMap<>(Map.of("filters", filter));
                 TIERS.forEach(tier -> row.put(tier + " MB", contest.statistic(tier + "Bytes") / 0x1p20));
-                heap.add(sandbox.coordinatorLiveHeapBytes() / 0x1p20);
+                heap.add(Jcmd.liveHeapBytes(sandbox.coordinatorPid()) / 0x1p20);
                 row.put("server's live heap MB", heap.getLast());
                 details.add(row);
             }

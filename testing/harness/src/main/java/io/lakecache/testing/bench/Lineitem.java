@@ -40,11 +40,7 @@ record Lineitem(String schema, String scale) {
     }
 
     void reset(SqlSession trino) {
-        String first = trino.require("SELECT snapshot_id FROM stock.%s$snapshots\" WHERE parent_id IS NULL"
-                        .formatted(name().replace(".", ".\"")))
-                .value();
-        trino.require("ALTER TABLE stock.%s EXECUTE rollback_to_snapshot(%s)".formatted(name(), first));
-    }
+AutoRollBack.rollBack(trino, name()); }
 
     void change(SqlSession trino) {
         trino.require("INSERT INTO stock.%1$s SELECT * FROM stock.%1$s WHERE %2$s".formatted(name(), APPENDED));

@@ -16,6 +16,7 @@ import java.util.Optional;
  */
 final class SparkContest implements Contest {
     private static final int WARM_UP_QUERIES = 150;
+private static final Map<String, String> SETTINGS = Map.of("spark.sql.catalogImplementation", "in-memory", "spark.sql.iceberg.aggregate-push-down.enabled", "false");
 
     /** Where the peer reads. */
     enum PeerData {
@@ -36,35 +37,31 @@ final class SparkContest implements Contest {
         this.peerData = peerData;
         this.table = new BenchTable(sandbox, source, format);
         source.prepare(sandbox);
-        Map<String, String> settings = Map.of(
-                "spark.sql.catalogImplementation",
-                "in-memory",
-                "spark.sql.iceberg.aggregate-push-down.enabled",
-                "false");
-        Map<String, String> local = new HashMap<>(settings);
-        if (peerData == PeerData.LOCAL) {
-            local.put("spark.sql.catalog.lake.io-impl", "io.lakecache.testing.spark.LocalObjectsFileIO");
-            local.put(
-                    "spark.sql.catalog.lake.objects-directory",
-                    sandbox.layout().objects().toString());
-            // Local files without Hadoop's checksums, which S3 does not have either.
-            local.put("spark.hadoop.fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem");
-        }
-        peer = sandbox.spark().stock(local);
-        table.prepare(peer);
-        Map<String, String> ours = new HashMap<>(settings);
-        // As on Trino, no adaptive warm-up runs beside a measurement.
-        ours.put("spark.lakecache.warmUp.pollInterval", "23h");
-        if (executors > 0) {
-            ours.putAll(
-                    Map.of("spark.master", "local-cluster[" + executors + ",1,3072]", "spark.executor.memory", "3g"));
-        }
-        lake = sandbox.spark().lakecache(ours);
+peer = sandbox.spark().stock(peerData == PeerData.LOCAL ? peerSettings(sandbox) : SETTINGS);
+table.prepare(peer);
+lake = sandbox.spark().lakecache(settings(executors == 0 ? Map.of() : Map.of("spark.master", "local-cluster[" + executors + ",1,3072]", "spark.executor.memory", "3g")));
         openViews();
     }
 
-    @Override
-    public String name() {
+    /** For a peer that reads local files. */
+static Map<String, String> peerSettings(Sandbox sandbox) {
+Map<String, String> local = new HashMap<>(SETTINGS);
+local.put("spark.sql.catalog.lake.io-impl", "io.lakecache.testing.spark.LocalObjectsFileIO");
+local.put("spark.sql.catalog.lake.objects-directory", sandbox.layout().objects().toString());
+// Local files without Hadoop's checksums, which S3 does not have either.
+local.put("spark.hadoop.fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem");
+return local;
+}
+
+static Map<String, String> settings(Map<String, String> extra) {
+Map<String, String> ours = new HashMap<>(SETTINGS);
+// As on Trino, no adaptive warm-up runs beside a measurement.
+ours.put("spark.lakecache.warmUp.pollInterval", "23h");
+ours.putAll(extra);
+return ours;
+}
+
+@Override public String name() {
         return "spark-" + table.format().label();
     }
 

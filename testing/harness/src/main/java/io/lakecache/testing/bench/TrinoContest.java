@@ -1,5 +1,7 @@
 package io.lakecache.testing.bench;
 
+import java.util.HashMap;
+
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.TrinoVersion;
 import io.lakecache.testing.sql.Dialect;
@@ -30,9 +32,7 @@ final class TrinoContest implements Contest {
         blocksOnly.require("SET SESSION " + table.catalog("lake") + ".predicate_cache_enabled = false");
     }
 
-    static Sandbox.Options options(TrinoVersion version, int workers) {
-        return new Sandbox.Options(version, workers, SETTINGS, Map.of());
-    }
+    static Sandbox.Options options(TrinoVersion version, int workers, Map<String, String> extra) { Map<String, String> settings = new HashMap<>(SETTINGS); settings.putAll(extra); return new Sandbox.Options(version, workers, settings, Map.of()); }
 
     @Override
     public String name() {

@@ -82,10 +82,7 @@ public final class Sandbox {
         start(options);
     }
 
-    /** What remains on the coordinator's heap after a full collection. */
-    public long coordinatorLiveHeapBytes() throws IOException {
-        return trino.coordinator().liveHeapBytes();
-    }
+    public long coordinatorPid() throws IOException { return trino.coordinator().pid(); }
 
     public TrinoSession trino() {
         return new TrinoSession(jdbcUrl());

@@ -1,5 +1,7 @@
 package io.lakecache.testing.sql;
 
+import java.util.Comparator;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -7,12 +9,15 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What a statement gave: rows of strings and nulls, or an error. */
+/** What a statement gave: rows of strings and nulls, or an error.
+ *
+ * @param rowsRead the rows that its scans gave the engine
+ */
 public record Answer(
         double millis,
         List<String> columns,
         List<List<@Nullable String>> rows,
-        @Nullable String error) {
+        @Nullable String error, long rowsRead) {
     private static final double RELATIVE_ROUNDING = 1e-9;
 
     /** The first column of the first row. */
@@ -20,7 +25,10 @@ public record Answer(
         return requireNonNull(rows.getFirst().getFirst());
     }
 
-    /** Whether both hold the same rows in the same order. Floating-point sums may differ by rounding. */
+    /** The same rows, in an order that does not depend on the engine's. */
+public Answer sorted() { return new Answer(millis, columns, rows.stream().sorted(Comparator.comparing(Object::toString)).toList(), error, rowsRead); }
+
+/** Whether both hold the same rows in the same order. Floating-point sums may differ by rounding. */
     public boolean sameRows(Answer other) {
         return rows.size() == other.rows.size()
                 && IntStream.range(0, rows.size()).allMatch(row -> sameRow(rows.get(row), other.rows.get(row)));

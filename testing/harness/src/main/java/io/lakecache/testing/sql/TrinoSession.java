@@ -1,5 +1,7 @@
 package io.lakecache.testing.sql;
 
+import java.util.concurrent.atomic.AtomicLong;
+
 import static java.util.stream.Collectors.joining;
 
 import io.trino.jdbc.TrinoStatement;
@@ -41,10 +43,11 @@ public final class TrinoSession implements SqlSession {
         List<String> columns = new ArrayList<>();
         List<List<@Nullable String>> rows = new ArrayList<>();
         String error = null;
+AtomicLong rowsRead = new AtomicLong();
         try (Statement statement = connection.createStatement()) {
             statement
                     .unwrap(TrinoStatement.class)
-                    .setProgressMonitor(stats -> progress.accept(stats.getProcessedRows()));
+                    .setProgressMonitor(stats -> { rowsRead.set(stats.getProcessedRows()); progress.accept(stats.getProcessedRows()); });
             if (statement.execute(sql)) {
                 read(statement.getResultSet(), columns, rows);
             }
@@ -52,7 +55,7 @@ public final class TrinoSession implements SqlSession {
             rows.clear();
             error = String.valueOf(e.getMessage());
         }
-        return new Answer((System.nanoTime() - start) / 1e6, columns, rows, error);
+        return new Answer((System.nanoTime() - start) / 1e6, columns, rows, error, rowsRead.get());
     }
 
     private static void read(ResultSet result, List<String> columns, List<List<@Nullable String>> rows)

@@ -18,6 +18,6 @@ class AnswerTest {
     }
 
     private static Answer answer(String value) {
-        return new Answer(0, List.of("c"), List.of(Arrays.asList(value)), null);
+        return new Answer(0, List.of("c"), List.of(Arrays.asList(value)), null, 0);
     }
 }

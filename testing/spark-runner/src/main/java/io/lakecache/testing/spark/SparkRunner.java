@@ -1,5 +1,8 @@
 package io.lakecache.testing.spark;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.TimeoutException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -27,15 +30,22 @@ import scala.jdk.javaapi.CollectionConverters;
 public final class SparkRunner {
     private SparkRunner() {}
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws IOException, TimeoutException {
         PrintStream answers = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
         System.setOut(System.err);
         ObjectMapper json = new ObjectMapper();
         try (SparkSession spark = SparkSession.builder().getOrCreate();
                 BufferedReader statements = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
-            answers.println("ready");
+            AtomicLong rowsRead = new AtomicLong();
+spark.sparkContext().addSparkListener(new org.apache.spark.scheduler.SparkListener() {
+@Override public void onStageCompleted(org.apache.spark.scheduler.SparkListenerStageCompleted stage) { rowsRead.addAndGet(stage.stageInfo().taskMetrics().inputMetrics().recordsRead()); }
+});
+answers.println("ready");
             for (String line = statements.readLine(); line != null; line = statements.readLine()) {
-                answers.println(json.writeValueAsString(run(spark, json.readValue(line, String.class))));
+                Map<String, @Nullable Object> answer = run(spark, json.readValue(line, String.class));
+spark.sparkContext().listenerBus().waitUntilEmpty(60_000);
+answer.put("rowsRead", rowsRead.getAndSet(0));
+answers.println(json.writeValueAsString(answer));
             }
         }
     }

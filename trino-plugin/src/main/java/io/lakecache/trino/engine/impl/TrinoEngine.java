@@ -1,5 +1,16 @@
 package io.lakecache.trino.engine.impl;
 
+import java.util.ArrayList;
+import io.lakecache.trino.engine.Blocks;
+import java.util.stream.Collectors;
+import io.trino.spi.predicate.Domain;
+import io.trino.sql.ir.Reference;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.lakecache.trino.engine.Conjunct;
+import io.lakecache.filter.Term;
+
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.key.Fingerprint;
@@ -37,6 +48,12 @@ public final class TrinoEngine implements Engine {
 
     private final Compilers compilers;
     private final Fingerprint version;
+private final Cache<Fingerprint, Parsed> parsed = Caffeine.newBuilder().maximumWeight(4L * MAX_EXPRESSION_BYTES).weigher((Fingerprint _, Parsed filter) -> filter.bytes()).executor(Runnable::run).build();
+
+private record Parsed(List<Conjunct> conjuncts, int bytes) {}
+
+/** {@code columns} has the id of each of the expression's symbols. */
+private record EngineConjunct(Term term, TupleDomain<Fingerprint> implied, Map<String, Fingerprint> columns, Supplier<Expression> expression) implements Conjunct {}
 
     public TrinoEngine(ConnectorContext context) {
         compilers = new Compilers(context);
@@ -77,14 +94,9 @@ public final class TrinoEngine implements Engine {
         if (json.isEmpty() || json.length() > MAX_EXPRESSION_BYTES) {
             return Optional.empty();
         }
-        Fingerprint.Builder id = Fingerprint.of("filter")
-                .add(version)
-                .add(session.getTimeZoneKey().getId())
-                .add(session.getLocale().toLanguageTag());
-        new ExpressionKey(id, blockSerde(), symbol -> symbolIds.apply(symbol).orElseThrow()).add(filter);
+        Fingerprint structure = new ExpressionKey(blockSerde(), symbol -> symbolIds.apply(symbol).orElseThrow()).of(filter);
         return Optional.of(new EngineFilter(
-                id.build(),
-                Functions.allTrinos(filter),
+                Fingerprint.of("whole filter").add(scope(session)).add(structure).build(), Functions.allTrinos(filter),
                 json,
                 symbols,
                 symbols.stream()
@@ -93,17 +105,53 @@ public final class TrinoEngine implements Engine {
     }
 
     @Override
-    public CompiledFilter compile(ConnectorSession connectorSession, String expression, List<String> symbols) {
-        Session session = ((FullConnectorSession) connectorSession).getSession();
-        Expression filter = compilers.codec.fromJson(expression);
-        Map<Symbol, Integer> layout = new HashMap<>();
-        SymbolsExtractor.extractUnique(filter).forEach(symbol -> layout.put(symbol, symbols.indexOf(symbol.name())));
-        Supplier<FilterEvaluator> evaluators = compilers.compile(session, filter, layout);
-        TupleDomain<Integer> domain = DomainTranslator.getExtractionResult(compilers.planner, session, filter)
-                .getTupleDomain()
-                .transformKeys(layout::get);
-        return new Compiled(domain, evaluators);
-    }
+public Fingerprint scope(ConnectorSession session) {
+return Fingerprint.of("scope").add(version).add(session.getTimeZoneKey().getId()).add(session.getLocale().toLanguageTag()).build();
+}
+
+@Override
+public List<Conjunct> conjuncts(ConnectorSession connectorSession, Fingerprint filter, Supplier<String> expression, Function<String, Fingerprint> columnIds) {
+Session session = ((FullConnectorSession) connectorSession).getSession();
+return requireNonNull(parsed.get(filter, _ -> {
+String json = expression.get();
+Terms terms = new Terms(compilers.planner, session, columnIds);
+return new Parsed(IrUtils.extractConjuncts(compilers.codec.fromJson(json)).stream().<Conjunct>map(conjunct -> new EngineConjunct(
+  terms.of(conjunct),
+  impliedById(DomainTranslator.getExtractionResult(compilers.planner, session, conjunct).getTupleDomain(), columnIds),
+  SymbolsExtractor.extractUnique(conjunct).stream().map(Symbol::name).collect(Collectors.toMap(name -> name, columnIds)),
+  () -> conjunct)).toList(), json.length());
+})).conjuncts();
+}
+
+@Override
+public Conjunct conjunct(Fingerprint column, Domain domain) {
+Reference symbol = new Reference(domain.getType(), "join " + column);
+return new EngineConjunct(
+  Terms.of(Terms.subject(column), domain).orElseGet(() -> new Term.Opaque(Fingerprint.of("join").add(column).add(Blocks.id(blockSerde(), domain)).build())),
+  TupleDomain.withColumnDomains(Map.of(column, domain)),
+  Map.of(symbol.name(), column),
+  () -> new DomainTranslator(compilers.planner.getMetadata()).toPredicate(domain, symbol));
+}
+
+@Override
+public CompiledFilter compile(ConnectorSession session, List<Conjunct> conjuncts) {
+List<EngineConjunct> parts = conjuncts.stream().map(EngineConjunct.class::cast).toList();
+Expression filter = IrUtils.and(parts.stream().map(part -> part.expression().get()).toList());
+Map<String, Fingerprint> ids = new HashMap<>();
+parts.forEach(part -> ids.putAll(part.columns()));
+List<Fingerprint> columns = new ArrayList<>();
+Map<Symbol, Integer> layout = new HashMap<>();
+for (Symbol symbol : SymbolsExtractor.extractUnique(filter)) {
+layout.put(symbol, columns.size());
+columns.add(requireNonNull(ids.get(symbol.name())));
+}
+return new Compiled(columns, compilers.compile(((FullConnectorSession) session).getSession(), filter, layout));
+}
+
+/** Two symbols may stand for one column. */
+private static TupleDomain<Fingerprint> impliedById(TupleDomain<Symbol> implied, Function<String, Fingerprint> columnIds) {
+return implied.getDomains().map(domains -> TupleDomain.withColumnDomains(domains.entrySet().stream().collect(Collectors.toMap(domain -> columnIds.apply(domain.getKey().name()), Map.Entry::getValue, Domain::intersect)))).orElse(TupleDomain.none());
+}
 
     @Override
     public Caller caller(ConnectorSession connectorSession, String catalog) {
@@ -124,7 +172,7 @@ public final class TrinoEngine implements Engine {
         return positions;
     }
 
-    private record Compiled(TupleDomain<Integer> impliedDomain, Supplier<FilterEvaluator> evaluators)
+    private record Compiled(List<Fingerprint> columns, Supplier<FilterEvaluator> evaluators)
             implements CompiledFilter {
         @Override
         public Evaluator newEvaluator() {

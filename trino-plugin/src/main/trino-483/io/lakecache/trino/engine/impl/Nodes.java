@@ -1,5 +1,7 @@
 package io.lakecache.trino.engine.impl;
 
+import io.trino.sql.ir.IrExpressions;
+
 import io.trino.FeaturesConfig;
 import io.trino.metadata.ResolvedFunction;
 import io.trino.metadata.SystemFunctionBundle;
@@ -51,7 +53,15 @@ final class Nodes {
                 : node.children();
     }
 
-    static boolean isTry(ResolvedFunction function) {
+    /** This version has no such comparison. */
+static Expression withoutGreaterThan(Expression node) { return node; }
+
+static boolean isEquality(Expression node) {
+IrExpressions.Comparison comparison = IrExpressions.matchComparison(node);
+return comparison instanceof IrExpressions.Comparison.Equal || comparison instanceof IrExpressions.Comparison.Identical;
+}
+
+static boolean isTry(ResolvedFunction function) {
         return function.name().functionName().equals(io.trino.operator.scalar.TryFunction.TRY_FUNCTION_NAME);
     }
 

@@ -1,4 +1,4 @@
-package io.lakecache.predicate;
+package io.lakecache.filter;
 
 import io.lakecache.config.Admission;
 import io.lakecache.key.Fingerprint;
@@ -8,11 +8,14 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Counts the runs of filters where queries are planned, so that a one-off filter is never learnt. The counts are on
+ * Counts the runs of filters so that a one-off filter is never learnt. The counts are on
  * disk too: a job that runs its filter once, every hour, repeats it all the same.
  */
 public final class FilterHistory {
-    private static final int MAX_RECENT_FILTERS = 20_000;
+    /** On disk, a count is worth about as much as the candidates of one range. */
+static final double NANOS_PER_BYTE = 25_000;
+
+private static final int MAX_RECENT_FILTERS = 20_000;
 
     private record Runs(int count, long lastQuery) {}
 
@@ -29,7 +32,7 @@ public final class FilterHistory {
         Runs before = recent.get(key);
         int count = before != null ? before.count() : storedCount(key);
         if (count >= admission.minRuns()) {
-            disk.recordUse(key);
+            disk.recordUse(key, NANOS_PER_BYTE);
         } else if (before == null || before.lastQuery() != query) {
             store(key, ++count);
         }
@@ -53,7 +56,7 @@ public final class FilterHistory {
 
     private void store(Fingerprint key, int count) {
         disk.writeLater(
-                key, Integer.BYTES, () -> ByteBuffer.allocate(Integer.BYTES).putInt(0, count), () -> {});
+                key, Integer.BYTES, () -> ByteBuffer.allocate(Integer.BYTES).putInt(0, count), () -> disk.recordUse(key, NANOS_PER_BYTE));
     }
 
     private static Fingerprint key(String table, Fingerprint filter) {

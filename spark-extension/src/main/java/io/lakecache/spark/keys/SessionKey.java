@@ -1,4 +1,4 @@
-package io.lakecache.spark.plan;
+package io.lakecache.spark.keys;
 
 import io.lakecache.key.Fingerprint;
 import java.util.HashMap;
@@ -10,7 +10,7 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** The settings that can change what a filter means, or what a reader returns. */
-final class SessionKey {
+public final class SessionKey {
     /** Every other SQL setting is taken to matter: a needless part of a key costs a miss, and a missing one an answer. */
     private static final Pattern IRRELEVANT = Pattern.compile(
             "spark\\.sql\\.(adaptive|shuffle|catalog|cbo|codegen|defaultCatalog|execution|extensions|files\\.(m|open)|hive|optimizer|sources\\.(bucket|v2\\.bucket|partitionOverwrite)|statistics|streaming|ui|warehouse|"
@@ -21,7 +21,7 @@ final class SessionKey {
 
     private SessionKey() {}
 
-    static Fingerprint of(SparkContext context, SQLConf session, Map<String, String> settings) {
+    public static Fingerprint of(SparkContext context, SQLConf session, Map<String, String> settings) {
         Map<String, String> relevant = new HashMap<>();
         settings.forEach((name, value) -> {
             if (READER_SETTING.matcher(name).lookingAt()

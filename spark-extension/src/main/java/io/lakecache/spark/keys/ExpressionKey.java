@@ -1,4 +1,4 @@
-package io.lakecache.spark.plan;
+package io.lakecache.spark.keys;
 
 import io.lakecache.key.Fingerprint;
 import java.time.LocalDate;
@@ -46,32 +46,33 @@ import scala.jdk.javaapi.CollectionConverters;
  * Writes the structure of an expression into a key: each node's class and constructor arguments. Anything that is not
  * Spark's own, or whose arguments we cannot write down, is refused.
  */
-public final class ExpressionKey {
+public sealed class ExpressionKey permits PlanKey {
     private static final Pattern SPARKS_OWN =
             Pattern.compile("org\\.apache\\.spark\\.(sql\\.(catalyst|types|errors|internal\\.types)|unsafe|util)\\.");
 
-    private final Fingerprint.Builder key;
+    
     private final Map<ExprId, Fingerprint> columns;
     private final Map<ExprId, Integer> variables = new HashMap<>();
+private Fingerprint.Builder key;
 
-    private ExpressionKey(Fingerprint.Builder key, Map<ExprId, Fingerprint> columns) {
-        this.key = key;
+    ExpressionKey(String kind, Map<ExprId, Fingerprint> columns) { this.key = Fingerprint.of(kind);
         this.columns = columns;
     }
 
     /** Empty if the expression cannot be cached, or reads an attribute that is not among {@code columns}. */
     static Optional<Fingerprint> of(Expression expression, Map<ExprId, Fingerprint> columns) {
-        Fingerprint.Builder key = Fingerprint.of("expression");
-        return new ExpressionKey(key, columns).add(expression) ? Optional.of(key.build()) : Optional.empty();
+        return new ExpressionKey("expression", columns).build(expression);
     }
 
     /** Empty if the row holds a value that we cannot write down. */
     public static Optional<Fingerprint> of(InternalRow row, StructType schema) {
-        Fingerprint.Builder key = Fingerprint.of("row");
-        return new ExpressionKey(key, Map.of()).addValue(row, schema) ? Optional.of(key.build()) : Optional.empty();
-    }
+        ExpressionKey writer = new ExpressionKey("row", Map.of()); return writer.addValue(row, schema) ? Optional.of(writer.key.build()) : Optional.empty(); }
 
-    private boolean add(@Nullable Object part) {
+final Optional<Fingerprint> build(Object root) { return add(root) ? Optional.of(key.build()) : Optional.empty(); }
+
+final Fingerprint.Builder key() { return key; }
+
+    final boolean add(@Nullable Object part) {
         if (part == null) {
             key.add("null");
             return true;
@@ -80,8 +81,10 @@ public final class ExpressionKey {
         if (part instanceof scala.collection.Iterable<?> items && !(part instanceof DataType)) {
             return addAll(CollectionConverters.asJavaCollection(items), items instanceof scala.collection.Seq);
         }
-        key.add(part.getClass().getName());
-        if (part instanceof Expression expression) {
+        key.add(part.getClass().getName()); return addObject(part); }
+
+/** The object's class has been written. */
+boolean addObject(Object part) { if (part instanceof Expression expression) {
             return addExpression(expression);
         } else if (part instanceof DataType type) {
             key.add(type.json());
@@ -135,7 +138,7 @@ public final class ExpressionKey {
                                 type instanceof StringType || type instanceof TimeType || type instanceof VariantType);
     }
 
-    private boolean addValue(@Nullable Object value, DataType type) {
+    final boolean addValue(@Nullable Object value, DataType type) {
         if (value instanceof ArrayData array && type instanceof ArrayType arrayType) {
             key.add(array.numElements());
             return IntStream.range(0, array.numElements())
@@ -155,7 +158,7 @@ public final class ExpressionKey {
     }
 
     /** A case class is its fields, and a singleton is its class. */
-    private boolean addFields(Object part) {
+    final boolean addFields(Object part) {
         if (part instanceof Product product) {
             return IntStream.range(0, product.productArity()).allMatch(field -> add(product.productElement(field)));
         }
@@ -167,16 +170,7 @@ public final class ExpressionKey {
         if (ordered) {
             return items.stream().allMatch(this::add);
         }
-        List<Fingerprint> ids = new ArrayList<>();
-        for (Object item : items) {
-            Fingerprint.Builder id = Fingerprint.of("item");
-            if (!new ExpressionKey(id, columns).add(item)) {
-                return false;
-            }
-            ids.add(id.build());
-        }
-        ids.stream().sorted(Comparator.comparingLong(Fingerprint::high)).forEach(key::add);
-        return true;
+        Fingerprint.Builder outer = key; List<Fingerprint> ids = new ArrayList<>(); for (Object item : items) { key = Fingerprint.of("item"); build(item).ifPresent(ids::add); } key = outer.addUnordered(ids); return ids.size() == items.size();
     }
 
     private static boolean isScalar(Object part) {
@@ -190,7 +184,7 @@ public final class ExpressionKey {
                 || part instanceof CalendarInterval;
     }
 
-    private static boolean isSparksOwn(Class<?> type) {
+    static boolean isSparksOwn(Class<?> type) {
         return SPARKS_OWN.matcher(type.getName()).lookingAt();
     }
 }

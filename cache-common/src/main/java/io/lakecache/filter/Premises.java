@@ -1,0 +1,67 @@
+package io.lakecache.filter;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+import java.util.Collection;
+import io.lakecache.key.Fingerprint;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+
+/** What holds of every row that a filter keeps. It may fail to see that a term follows, but never errs the other way. */
+final class Premises {
+    private static final int MAX_BRANCHES = 16;
+
+private final List<List<List<Term>>> written = new ArrayList<>();
+private final Set<Fingerprint> ids = new HashSet<>();
+    private final Map<Fingerprint, Values> bySubject = new HashMap<>();
+
+    private record Values(com.google.common.collect.ImmutableRangeSet<Value> ranges, boolean nullAllowed) {}
+
+    Premises(Collection<Term> conjuncts) {
+        for (Term term : conjuncts) {
+            ids.add(term.id());
+if (term instanceof Term.AnyOf anyOf) { written.add(anyOf.branches()); }
+            if (term instanceof Term.OneOf oneOf) {
+                bySubject.merge(oneOf.subject(), new Values(oneOf.values(), oneOf.nullAllowed()),
+                        (left, right) -> new Values(left.ranges().intersection(right.ranges()), left.nullAllowed() && right.nullAllowed()));
+            }
+        }
+    }
+
+    /** Each is a few branches, one of which holds. Engines turn {@code x = 1 OR x = 2} into a list or a range. */
+List<List<List<Term>>> alternatives() {
+Stream<List<List<Term>>> lists = bySubject.entrySet().stream().filter(values -> !values.getValue().nullAllowed() && values.getValue().ranges().asRanges().size() <= MAX_BRANCHES)
+.map(values -> values.getValue().ranges().asRanges().stream().flatMap(Premises::pieces).map(piece -> List.<Term>of(Term.OneOf.of(values.getKey(), List.of(piece), false))).toList());
+return Stream.concat(written.stream(), lists).filter(branches -> branches.size() > 1 && branches.size() <= MAX_BRANCHES).toList();
+}
+
+private static Stream<com.google.common.collect.Range<Value>> pieces(com.google.common.collect.Range<Value> range) {
+if (!range.hasLowerBound() || !range.hasUpperBound() || range.lowerEndpoint().asInteger().isEmpty()) { return Stream.of(range); }
+long low = range.lowerEndpoint().asInteger().orElseThrow();
+long high = range.upperEndpoint().asInteger().orElseThrow();
+return com.google.common.math.LongMath.saturatedSubtract(high, low) > MAX_BRANCHES ? Stream.of(range) : LongStream.rangeClosed(low, high).mapToObj(Value::of).filter(range::contains).map(com.google.common.collect.Range::singleton);
+}
+
+/** {@code definitions} gives the term of an id, if it is still known. */
+    boolean imply(Set<Fingerprint> filter, Function<Fingerprint, @Nullable Term> definitions) {
+        return filter.stream().allMatch(id -> ids.contains(id) || imply(definitions.apply(id)));
+    }
+
+    private boolean imply(@Nullable Term term) {
+        if (term == null || ids.contains(term.id())) {
+            return term != null;
+        }
+        if (term instanceof Term.OneOf wider) {
+            Values own = bySubject.get(wider.subject());
+            return own != null && (wider.nullAllowed() || !own.nullAllowed()) && wider.values().enclosesAll(own.ranges());
+        }
+        return term instanceof Term.AnyOf anyOf && anyOf.branches().stream().anyMatch(branch -> branch.stream().allMatch(this::imply));
+    }
+}

@@ -1,0 +1,93 @@
+package io.lakecache.filter;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.util.Collections;
+import java.util.Comparator;
+import io.lakecache.key.Fingerprint;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.function.ToIntFunction;
+
+/** The filters that have lately run on one table, and those among them and their parts that were admitted. */
+final class RecentFilters {
+    private static final int MAX_FILTERS = 256;
+    private static final long EARLIER_PROCESS = Long.MIN_VALUE;
+
+    /** Each with the first query that ran it. Both are in order of use, the latest last. */
+    private final Map<Set<Fingerprint>, Long> run = new LinkedHashMap<>();
+    private final Map<Set<Fingerprint>, Long> admitted = new LinkedHashMap<>();
+
+    /** Both return whether the filter is new. */
+    boolean noteRun(Set<Fingerprint> filter, long query) { return touch(run, filter, query); }
+
+    boolean noteAdmitted(Set<Fingerprint> filter) { return touch(admitted, filter, EARLIER_PROCESS); }
+
+    /** The latest first. */
+    List<Set<Fingerprint>> admitted() {
+        List<Set<Fingerprint>> filters = new ArrayList<>(admitted.keySet());
+        Collections.reverse(filters);
+        return filters;
+    }
+
+    /**
+     * The largest part of a filter that was admitted before, or has been part of enough other filters.
+     *
+     * @param runsNeeded for a part, this run included
+     */
+    Set<Fingerprint> recurringPart(Set<Fingerprint> filter, long query, ToIntFunction<Set<Fingerprint>> runsNeeded) {
+        Map<Set<Fingerprint>, Integer> shared = new LinkedHashMap<>();
+        run.forEach((other, firstQuery) -> {
+            if (firstQuery != query && !Collections.disjoint(filter, other)) {
+                shared.merge(com.google.common.collect.Sets.intersection(filter, other).immutableCopy(), 1, Integer::sum);
+            }
+        });
+        return Stream.concat(
+                        admitted().stream().filter(filter::containsAll).filter(part -> runsNeeded.applyAsInt(part) < Integer.MAX_VALUE),
+                        shared.keySet().stream().filter(part -> 1 + runs(part, shared) >= runsNeeded.applyAsInt(part)))
+                .max(Comparator.comparingInt(Set::size))
+                .orElse(Set.of());
+    }
+
+    /** Ids only: no constant of a filter reaches the disk. */
+    ByteBuffer encode() {
+        ByteBuffer buffer = ByteBuffer.allocate(Stream.of(run, admitted).flatMap(filters -> filters.keySet().stream()).mapToInt(filter -> 2 + filter.size() * Fingerprint.BYTES).sum());
+        run.keySet().forEach(filter -> write(buffer.put((byte) 0), filter));
+        admitted.keySet().forEach(filter -> write(buffer.put((byte) 1), filter));
+        return buffer.flip();
+    }
+
+    static RecentFilters decode(byte @Nullable [] stored) {
+        RecentFilters filters = new RecentFilters();
+        for (ByteBuffer buffer = ByteBuffer.wrap(stored == null ? new byte[0] : stored); buffer.hasRemaining(); ) {
+            Map<Set<Fingerprint>, Long> target = buffer.get() == 0 ? filters.run : filters.admitted;
+            Fingerprint[] terms = new Fingerprint[buffer.get()];
+            Arrays.setAll(terms, term -> Fingerprint.read(buffer));
+            target.put(Set.of(terms), EARLIER_PROCESS);
+        }
+        return filters;
+    }
+
+    private static void write(ByteBuffer buffer, Set<Fingerprint> filter) {
+        buffer.put((byte) filter.size());
+        filter.forEach(term -> term.write(buffer));
+    }
+
+    private static int runs(Set<Fingerprint> part, Map<Set<Fingerprint>, Integer> shared) {
+        return shared.entrySet().stream().filter(other -> other.getKey().containsAll(part)).mapToInt(Map.Entry::getValue).sum();
+    }
+
+    private static boolean touch(Map<Set<Fingerprint>, Long> filters, Set<Fingerprint> filter, long query) {
+        Long first = filters.remove(filter);
+        filters.put(filter, first == null ? query : first);
+        if (filters.size() > MAX_FILTERS) {
+            filters.remove(filters.keySet().iterator().next());
+        }
+        return first == null;
+    }
+}

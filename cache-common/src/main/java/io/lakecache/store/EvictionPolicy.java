@@ -1,0 +1,23 @@
+package io.lakecache.store;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The order in which entries leave a cache. Not safe for concurrent use. */
+public interface EvictionPolicy<K> {
+    long totalBytes();
+
+    boolean contains(K key);
+
+    void addIfAbsent(K key, int bytes);
+
+    /** {@code nanosPerByte} is the time that this use saved, over the entry's size. */
+    void recordUse(K key, double nanosPerByte);
+
+    void remove(K key);
+
+    Stream<K> keys();
+
+    /** The entry to evict now. */
+    Optional<K> coldest();
+}

@@ -1,0 +1,45 @@
+package io.lakecache.spark.iceberg;
+
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.BatchScan;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
+import io.lakecache.key.Fingerprint;
+import java.util.Optional;
+import org.apache.iceberg.SchemaParser;
+
+import org.apache.iceberg.Table;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.common.DynMethods;
+import org.apache.iceberg.expressions.ExpressionParser;
+/** Identifies the rows of an Iceberg table in a plan. */
+public final class IcebergVersions {
+    private IcebergVersions() {}
+
+    /** Empty for anything but a plain scan of a snapshot. Without {@code versioned}, the id outlasts commits. */
+    public static Optional<Fingerprint> of(DataSourceV2ScanRelation relation, boolean versioned) {
+        Object scan = relation.scan();
+        if (!scan.getClass().getName().equals(IcebergScanPlanner.QUERY_SCAN)) {
+            return Optional.empty();
+        }
+        Table table = call(scan, "table", Table.class);
+        Long snapshot = DynMethods.builder("snapshotId").hiddenImpl(scan.getClass()).build(scan).invoke();
+        if (snapshot == null || !(table instanceof BaseTable) || !(call(scan, "scan", Object.class) instanceof BatchScan)) {
+            return Optional.empty();
+        }
+        Fingerprint.Builder id = Fingerprint.of("iceberg scan")
+                .add(table.location())
+                .add(relation.relation().options().asCaseSensitiveMap())
+                .add(SchemaParser.toJson(call(scan, "projection", Schema.class)))
+                .add(ExpressionParser.toJson(call(scan, "filter", org.apache.iceberg.expressions.Expression.class)));
+        return Optional.of((versioned ? id.add(String.valueOf(table.uuid())).add(snapshot).add(table.properties()) : id).build());
+    }
+
+    /** The scan's classes are not public. */
+    private static <T> T call(Object scan, String method, Class<T> type) {
+        DynMethods.Builder finder = DynMethods.builder(method);
+        for (Class<?> owner = scan.getClass(); owner != null; owner = owner.getSuperclass()) {
+            finder.hiddenImpl(owner);
+        }
+        return type.cast(finder.build(scan).invoke());
+    }
+}

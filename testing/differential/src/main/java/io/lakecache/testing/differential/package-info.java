@@ -1,0 +1,5 @@
+/** Seeded random tables, queries and histories. */
+@NullMarked
+package io.lakecache.testing.differential;
+
+import org.jspecify.annotations.NullMarked;

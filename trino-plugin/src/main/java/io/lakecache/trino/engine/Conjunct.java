@@ -1,0 +1,13 @@
+package io.lakecache.trino.engine;
+
+import io.lakecache.key.Fingerprint;
+import io.lakecache.filter.Term;
+import io.trino.spi.predicate.TupleDomain;
+
+/** A deterministic condition on a scan's rows. Columns go by their ids, so it holds nothing of one query. */
+public interface Conjunct {
+    Term term();
+
+    /** The values that columns must have for it to be true. */
+    TupleDomain<Fingerprint> implied();
+}
