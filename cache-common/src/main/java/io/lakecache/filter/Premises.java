@@ -38,7 +38,7 @@ if (term instanceof Term.AnyOf anyOf) { written.add(anyOf.branches()); }
     /** Each is a few branches, one of which holds. Engines turn {@code x = 1 OR x = 2} into a list or a range. */
 List<List<List<Term>>> alternatives() {
 Stream<List<List<Term>>> lists = bySubject.entrySet().stream().filter(values -> !values.getValue().nullAllowed() && values.getValue().ranges().asRanges().size() <= MAX_BRANCHES)
-.map(values -> values.getValue().ranges().asRanges().stream().flatMap(Premises::pieces).map(piece -> List.<Term>of(Term.OneOf.of(values.getKey(), List.of(piece), false))).toList());
+.map(values -> values.getValue().ranges().asRanges().stream().flatMap(Premises::pieces).map(piece -> List.<Term>of(Term.OneOf.ofRanges(values.getKey(), List.of(piece), false))).toList());
 return Stream.concat(written.stream(), lists).filter(branches -> branches.size() > 1 && branches.size() <= MAX_BRANCHES).toList();
 }
 

@@ -18,8 +18,10 @@ public sealed interface Term {
 
     /** True where an expression, the subject, has one of some values. */
     record OneOf(Fingerprint id, Fingerprint subject, ImmutableRangeSet<Value> values, boolean nullAllowed) implements Term {
-        /** The ranges must not overlap. */
-        public static OneOf of(Fingerprint subject, Iterable<Range<Value>> ranges, boolean nullAllowed) {
+        /** The intervals must not overlap. */
+public static OneOf of(Fingerprint subject, List<Interval> intervals, boolean nullAllowed) { return ofRanges(subject, intervals.stream().map(Interval::toRange).toList(), nullAllowed); }
+
+static OneOf ofRanges(Fingerprint subject, List<Range<Value>> ranges, boolean nullAllowed) {
             ImmutableRangeSet<Value> values = ImmutableRangeSet.copyOf(ranges);
             Fingerprint.Builder id = Fingerprint.of("one of").add(subject).add(nullAllowed);
             for (Range<Value> range : values.asRanges()) {

@@ -94,7 +94,7 @@ class FilterPlannerTest {
         }
         Value bound = Value.of(random.nextInt(5));
         List<List<Range<Value>>> shapes = List.of(List.of(Range.lessThan(bound)), List.of(Range.atLeast(bound)), List.of(Range.singleton(bound)), List.of(Range.singleton(bound), Range.singleton(Value.of(5))));
-        return Term.OneOf.of(Fingerprint.of(random.nextBoolean() ? "x" : "y").build(), shapes.get(random.nextInt(shapes.size())), random.nextInt(6) == 0);
+        return Term.OneOf.ofRanges(Fingerprint.of(random.nextBoolean() ? "x" : "y").build(), shapes.get(random.nextInt(shapes.size())), random.nextInt(6) == 0);
     }
 
     private static boolean holds(List<Term> filter, int row) {
@@ -109,7 +109,7 @@ class FilterPlannerTest {
 
     private static Term after(long bound) { return oneOf("time", Range.greaterThan(Value.of(bound))); }
 
-    private static Term oneOf(String column, Range<Value> range) { return Term.OneOf.of(Fingerprint.of(column).build(), List.of(range), false); }
+    private static Term oneOf(String column, Range<Value> range) { return Term.OneOf.ofRanges(Fingerprint.of(column).build(), List.of(range), false); }
 
     private FilterPlan plan(Term... conjuncts) { return cache.filters().plan(new FilterPlanner.Scan("t", SCOPE, List.of(conjuncts), query++), Admission.DEFAULT); }
 }

@@ -68,9 +68,9 @@ class ReuseTest {
         sql("INSERT INTO %s VALUES (30)".formatted(keys));
         assertThat(cached(query).value()).isEqualTo(3_000L);
 
-        // A key that comes from a generator has no table that we could collect it from.
-        String bloom = "SELECT count(*) FROM %s JOIN (SELECT k FROM (SELECT /*+ REPARTITION(1) */ k FROM %s) WHERE k < 3) ON id = k".formatted(NUMBERS, keys);
-        assertThat(with("spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", "1", () -> with("spark.sql.autoBroadcastJoinThreshold", "-1", () -> cached(bloom))).count(Counter.SKIPPED_ROWS)).isGreaterThan(99_000);
+// Neither side is the smaller, so Spark's Bloom filter is the only one.
+String bloom = "SELECT count(*) FROM %1$s a JOIN %1$s b ON a.id = b.g WHERE b.v %% 50000 = 7".formatted(NUMBERS);
+        assertThat(with("spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", "1", () -> with("spark.sql.autoBroadcastJoinThreshold", "-1", () -> cached(bloom))).count(Counter.SKIPPED_ROWS)).isGreaterThan(199_000);
     }
 
     /** After the filters before the arrow have run, the last one reads no file. */

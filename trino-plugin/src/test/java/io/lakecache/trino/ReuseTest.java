@@ -54,7 +54,14 @@ class ReuseTest {
     }
 
     @Test
-    void aWiderFilterIsNotServedByANarrowerOne() {
+void aWiderEntryLacksSomeColumns() {
+cached("SELECT sum(v) FROM " + NUMBERS + " WHERE v % 5000 = 2999");
+String narrower = "SELECT sum(id), max(s) FROM " + NUMBERS + " WHERE v % 5000 = 2999 AND id > 3 * g";
+assertThat(compare(narrower).count(Counter.ROW_PARTIAL_HITS)).isPositive();
+assertThat(cached(narrower).count(Counter.ROWS_SERVED)).isEqualTo(20);
+}
+
+@Test void aWiderFilterIsNotServedByANarrowerOne() {
         String query = "SELECT count(*) FROM " + NUMBERS + " WHERE ";
         cached(query + "v % 1002 < 7 AND g = 1");
         for (String wider : List.of("v % 1002 <= 7 AND g = 1", "v % 1002 < 7", "v % 1002 < 9 OR g = 1")) {

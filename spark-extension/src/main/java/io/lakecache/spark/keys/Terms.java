@@ -1,5 +1,7 @@
 package io.lakecache.spark.keys;
 
+import io.lakecache.filter.Interval;
+
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 
 import java.util.ArrayDeque;
@@ -42,7 +44,7 @@ import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.unsafe.types.UTF8String;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Range;
+
 import io.lakecache.filter.Value;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.And;
@@ -94,7 +96,7 @@ public record Terms(Map<ExprId, Fingerprint> columns) {
 
     private Optional<Term> oneOf(Expression node) {
         if (node instanceof IsNotNull check) {
-            return oneOf(check.child(), List.of(Range.all()));
+            return oneOf(check.child(), List.of(Interval.ALL));
         } else if (node instanceof InSet list && hasPlainEquality(list.child().dataType())) {
             return points(list.child(), new ArrayList<>(scala.jdk.javaapi.CollectionConverters.asJava(list.hset())));
         } else if (node instanceof In list && hasPlainEquality(list.value().dataType()) && list.list().forall(item -> item instanceof Literal)) {
@@ -112,17 +114,17 @@ public record Terms(Map<ExprId, Fingerprint> columns) {
         if (bound == null) {
             return Optional.empty();
         }
-        com.google.common.collect.BoundType type = node instanceof LessThan ? com.google.common.collect.BoundType.OPEN : com.google.common.collect.BoundType.CLOSED;
-        return oneOf(subject, List.of(node instanceof EqualTo ? Range.singleton(bound) : upperBound ? Range.upTo(bound, type) : Range.downTo(bound, type)));
+        boolean included = node instanceof LessThanOrEqual;
+        return oneOf(subject, List.of(node instanceof EqualTo ? Interval.point(bound) : upperBound ? new Interval(null, false, bound, included) : new Interval(bound, included, null, false)));
     }
 
     /** A null in the list never makes it true. */
     private Optional<Term> points(Expression subject, List<?> items) {
         DataType type = subject.dataType();
-        return oneOf(subject, items.stream().filter(Objects::nonNull).map(item -> requireNonNull(value(item, type))).distinct().map(Range::singleton).toList());
+        return oneOf(subject, items.stream().filter(Objects::nonNull).map(item -> requireNonNull(value(item, type))).distinct().map(Interval::point).toList());
     }
 
-    private Optional<Term> oneOf(Expression subject, List<Range<Value>> ranges) { return id(subject).map(id -> Term.OneOf.of(id, ranges, false)); }
+    private Optional<Term> oneOf(Expression subject, List<Interval> ranges) { return id(subject).map(id -> Term.OneOf.of(id, ranges, false)); }
 
     /** Null for a type whose order we do not know. */
     private static @Nullable Value value(Object constant, DataType type) {

@@ -46,9 +46,7 @@ final class LearningPageSource extends ForwardingPageSource {
     public @Nullable SourcePage getNextSourcePage() {
         try {
             SourcePage page = reader.getNextSourcePage();
-            if (page == null) {
-                return null;
-            }
+            if (page == null || page.getPositionCount() == 0) { return page; }
             return learning.isActive() ? learn(page) : layout.toOutput(page);
         } catch (RuntimeException | Error e) {
             // A reader that fails closes itself, and then reports that it is finished.

@@ -1,5 +1,7 @@
 package io.lakecache.trino.engine.impl;
 
+import io.lakecache.filter.Interval;
+
 import io.trino.sql.ir.Lambda;
 import io.trino.sql.planner.SymbolsExtractor;
 
@@ -43,7 +45,7 @@ import io.trino.spi.type.Type;
 import io.trino.spi.type.VarbinaryType;
 import io.trino.spi.type.VarcharType;
 
-import com.google.common.collect.BoundType;
+
 import io.lakecache.filter.Value;
 import io.trino.sql.planner.ExpressionNodeInliner;
 /** Describes conjuncts as terms, by what the engine's own domain translator makes of them. */
@@ -62,7 +64,7 @@ record Terms(PlannerContext planner, Session session, Function<String, Fingerpri
         try {
             return Optional.of(Term.OneOf.of(
                     subject,
-                    domain.getValues().getRanges().getOrderedRanges().stream().map(range -> range(range, encoder)).toList(),
+                    domain.getValues().getRanges().getOrderedRanges().stream().map(range -> interval(range, encoder)).toList(),
                     domain.isNullAllowed()));
         } catch (IllegalArgumentException _) {
             // The two zeros of a floating-point type are apart in a domain, and one value to us.
@@ -103,15 +105,10 @@ List<? extends Expression> operands = Nodes.children(node).stream().filter(child
 
     private Fingerprint id(Expression node) { return new ExpressionKey(planner.getBlockEncodingSerde(), columnIds).of(node); }
 
-    private static com.google.common.collect.Range<Value> range(Range range, Function<Object, Value> encoder) {
-        BoundType low = range.isLowInclusive() ? BoundType.CLOSED : BoundType.OPEN;
-        BoundType high = range.isHighInclusive() ? BoundType.CLOSED : BoundType.OPEN;
-        if (range.isLowUnbounded()) {
-            return range.isHighUnbounded() ? com.google.common.collect.Range.all() : com.google.common.collect.Range.upTo(encoder.apply(range.getHighBoundedValue()), high);
-        }
-        Value from = encoder.apply(range.getLowBoundedValue());
-        return range.isHighUnbounded() ? com.google.common.collect.Range.downTo(from, low) : com.google.common.collect.Range.range(from, low, encoder.apply(range.getHighBoundedValue()), high);
-    }
+private static Interval interval(Range range, Function<Object, Value> encoder) {
+Value low = range.getLowValue().map(encoder).orElse(null);
+return new Interval(low, range.isLowInclusive(), range.getHighValue().map(encoder).orElse(null), range.isHighInclusive());
+}
 
     private static @Nullable Function<Object, Value> encoder(Type type) {
         return switch (type) {
