@@ -1,13 +1,5 @@
 package io.lakecache;
 
-import io.lakecache.store.BenefitOrder;
-import io.lakecache.store.EvictionPolicy;
-import io.lakecache.filter.FilterHistory;
-import io.lakecache.filter.FilterPlanner;
-import java.util.function.LongFunction;
-import io.lakecache.predicate.PredicateCache;
-import io.lakecache.store.SegmentedLru;
-
 import io.lakecache.block.BlockCache;
 import io.lakecache.config.Budget;
 import io.lakecache.config.Clearing;
@@ -15,16 +7,20 @@ import io.lakecache.config.InvalidSettingException;
 import io.lakecache.config.Layer;
 import io.lakecache.config.NodeSettings;
 import io.lakecache.fetch.WarmupRuns;
+import io.lakecache.filter.FilterHistory;
+import io.lakecache.filter.FilterPlanner;
 import io.lakecache.key.AccessChecks;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
 import io.lakecache.placement.TaskPlanner;
-
-import io.lakecache.predicate.Matches;
+import io.lakecache.predicate.PredicateCache;
+import io.lakecache.result.ResultCache;
 import io.lakecache.rows.RowCache;
 import io.lakecache.scan.ScanCache;
+import io.lakecache.store.BenefitOrder;
 import io.lakecache.store.DiskStore;
-import io.lakecache.store.TieredStore;
+import io.lakecache.store.EvictionPolicy;
+import io.lakecache.store.SegmentedLru;
 import io.lakecache.store.WriteQueue;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongFunction;
 
 /** Every cache of one process. All who name the same directories share one, and the last to leave closes it. */
 public final class NodeCache implements AutoCloseable {
@@ -46,13 +43,14 @@ public final class NodeCache implements AutoCloseable {
     private final Counters counters = new Counters();
     private final FilterHistory history;
     private final FilterPlanner filters;
-private final TaskPlanner planner;
+    private final TaskPlanner planner;
     private final AccessChecks accessChecks;
     private final WriteQueue writes;
     private final BlockCache blocks;
     private final PredicateCache predicates;
     private final RowCache rows;
     private final ScanCache scans;
+    private final ResultCache results;
     private final WarmupRuns warmups;
     private int users;
 
@@ -69,9 +67,11 @@ private final TaskPlanner planner;
         long sixth = settings.bytes(Budget.PREDICATE_MEMORY) / 6;
         this.history = new FilterHistory(predicateDisk);
         this.filters = new FilterPlanner(history, predicateDisk, sixth);
-this.planner = new TaskPlanner(2 * sixth);
+        this.planner = new TaskPlanner(2 * sixth);
         this.predicates = new PredicateCache(3 * sixth, predicateDisk);
-        this.rows = new RowCache(settings.bytes(Budget.ROW_MEMORY), disk("rows", Budget.ROW_DISK, capacity -> new BenefitOrder<>()));
+        this.rows = new RowCache(
+                settings.bytes(Budget.ROW_MEMORY), disk("rows", Budget.ROW_DISK, capacity -> new BenefitOrder<>()));
+        this.results = new ResultCache(settings.bytes(Budget.RESULT_MEMORY), counters);
         this.warmups = new WarmupRuns(blocks);
         this.scans = new ScanCache(predicates, rows, warmups);
     }
@@ -109,6 +109,10 @@ this.planner = new TaskPlanner(2 * sixth);
         return scans;
     }
 
+    public ResultCache results() {
+        return results;
+    }
+
     public WarmupRuns warmups() {
         return warmups;
     }
@@ -127,11 +131,15 @@ this.planner = new TaskPlanner(2 * sixth);
         if (clearing.layers().contains(Layer.PREDICATE) || clearing.layers().contains(Layer.ROW)) {
             rows.clear(clearing::covers);
         }
+        if (clearing.layers().contains(Layer.RESULT)) {
+            results.clear();
+        }
         return Math.max(0, before - heldBytes());
     }
 
     private long heldBytes() {
-        return blocks.memoryBytes()
+        return results.memoryBytes()
+                + blocks.memoryBytes()
                 + blocks.sharedDiskBytes()
                 + predicates.memoryBytes()
                 + predicates.diskBytes()
@@ -144,9 +152,11 @@ this.planner = new TaskPlanner(2 * sixth);
         return history;
     }
 
-    public FilterPlanner filters() { return filters; }
+    public FilterPlanner filters() {
+        return filters;
+    }
 
-public TaskPlanner planner() {
+    public TaskPlanner planner() {
         return planner;
     }
 
@@ -175,10 +185,12 @@ public TaskPlanner planner() {
         addUsage(
                 values,
                 "predicateCache.memory",
-                predicates.memoryBytes() + planner.memoryBytes() + filters.memoryBytes(), Budget.PREDICATE_MEMORY);
+                predicates.memoryBytes() + planner.memoryBytes() + filters.memoryBytes(),
+                Budget.PREDICATE_MEMORY);
         addUsage(values, "predicateCache.disk", predicates.diskBytes(), Budget.PREDICATE_DISK);
         addUsage(values, "rowCache.memory", rows.memoryBytes(), Budget.ROW_MEMORY);
         addUsage(values, "rowCache.disk", rows.diskBytes(), Budget.ROW_DISK);
+        addUsage(values, "resultCache.memory", results.memoryBytes(), Budget.RESULT_MEMORY);
         return values;
     }
 

@@ -7,7 +7,8 @@ public enum Budget {
     PREDICATE_DISK("predicate-cache.max-size", 256L << 20),
     PREDICATE_MEMORY("predicate-cache.max-memory", percentOfHeap(2)),
     ROW_DISK("row-cache.max-size", 2L << 30),
-    ROW_MEMORY("row-cache.max-memory", percentOfHeap(8));
+    ROW_MEMORY("row-cache.max-memory", percentOfHeap(8)),
+    RESULT_MEMORY("result-cache.max-memory", percentOfHeap(3));
 
     private final String key;
     private final long defaultBytes;
@@ -25,8 +26,9 @@ public enum Budget {
         return defaultBytes;
     }
 
+    /** Whether it is memory of a node that reads files. Results are kept where queries are planned. */
     boolean isMemory() {
-        return key.endsWith("max-memory");
+        return key.endsWith("max-memory") && this != RESULT_MEMORY;
     }
 
     static long percentOfHeap(int percent) {

@@ -4,5 +4,6 @@ package io.lakecache.config;
 public enum Layer {
     BLOCK,
     PREDICATE,
-    ROW
+    ROW,
+    RESULT
 }

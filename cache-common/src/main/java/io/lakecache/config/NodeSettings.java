@@ -78,6 +78,10 @@ public record NodeSettings(List<Path> directories, long pageSizeBytes, Map<Budge
             throw new InvalidSettingException(
                     largest.key(), "the memory budgets together may take half of the heap, " + limit + " bytes");
         }
+        if (requireNonNull(all.get(Budget.RESULT_MEMORY)) > limit / 2) {
+            throw new InvalidSettingException(
+                    Budget.RESULT_MEMORY.key(), "may take a quarter of the heap, " + limit / 2 + " bytes");
+        }
         return Collections.unmodifiableMap(all);
     }
 }

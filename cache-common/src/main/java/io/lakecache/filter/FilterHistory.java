@@ -13,9 +13,9 @@ import java.util.Map;
  */
 public final class FilterHistory {
     /** On disk, a count is worth about as much as the candidates of one range. */
-static final double NANOS_PER_BYTE = 25_000;
+    static final double NANOS_PER_BYTE = 25_000;
 
-private static final int MAX_RECENT_FILTERS = 20_000;
+    private static final int MAX_RECENT_FILTERS = 20_000;
 
     private record Runs(int count, long lastQuery) {}
 
@@ -56,7 +56,10 @@ private static final int MAX_RECENT_FILTERS = 20_000;
 
     private void store(Fingerprint key, int count) {
         disk.writeLater(
-                key, Integer.BYTES, () -> ByteBuffer.allocate(Integer.BYTES).putInt(0, count), () -> disk.recordUse(key, NANOS_PER_BYTE));
+                key,
+                Integer.BYTES,
+                () -> ByteBuffer.allocate(Integer.BYTES).putInt(0, count),
+                () -> disk.recordUse(key, NANOS_PER_BYTE));
     }
 
     private static Fingerprint key(String table, Fingerprint filter) {

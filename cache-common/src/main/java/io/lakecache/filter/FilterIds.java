@@ -1,10 +1,10 @@
 package io.lakecache.filter;
 
 import io.lakecache.key.Fingerprint;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link FilterPlan} as the keys of cache entries.
@@ -15,11 +15,14 @@ public record FilterIds(@Nullable Fingerprint target, boolean whole, List<Cover>
     /** Filters whose candidates together hold every row that the scan wants. */
     public record Cover(List<Fingerprint> filters, boolean holdsTarget) implements Serializable {}
 
-    public boolean isEmpty() { return target == null && covers.isEmpty(); }
+    public boolean isEmpty() {
+        return target == null && covers.isEmpty();
+    }
 
-/** Equal for scans that consult the same entries. */
+    /** Equal for scans that consult the same entries. */
     public Fingerprint id() {
-        Fingerprint.Builder id = Fingerprint.of("filter ids").addUnordered(Stream.ofNullable(target).toList());
+        Fingerprint.Builder id = Fingerprint.of("filter ids")
+                .addUnordered(Stream.ofNullable(target).toList());
         covers.forEach(cover -> id.addUnordered(cover.filters()));
         return id.build();
     }

@@ -1,22 +1,24 @@
 package io.lakecache.filter;
 
-import io.lakecache.config.Admission;
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import io.lakecache.store.DiskStore;
+import io.lakecache.config.Admission;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.store.DiskStore;
+import io.lakecache.store.MemoryStore;
 import java.util.List;
 import java.util.Map;
-import io.lakecache.store.MemoryStore;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /** Decides, from what has run on a table before, which part of a filter to learn and which learnt filters serve it. */
 public final class FilterPlanner {
     /** A filter of more conjuncts serves only itself. */
     private static final int MAX_TERMS = 64;
+
     private static final int MAX_TABLES = 128;
     private static final int RANGE_BYTES = 160;
     private static final int TYPICAL_LIST_BYTES = 32 << 10;
@@ -24,7 +26,10 @@ public final class FilterPlanner {
     private final FilterHistory history;
     private final DiskStore disk;
     private final MemoryStore<Term> definitions;
-    private final Cache<Fingerprint, RecentFilters> tables = Caffeine.newBuilder().maximumSize(MAX_TABLES).executor(Runnable::run).build();
+    private final Cache<Fingerprint, RecentFilters> tables = Caffeine.newBuilder()
+            .maximumSize(MAX_TABLES)
+            .executor(Runnable::run)
+            .build();
     private final Set<Fingerprint> unsaved = ConcurrentHashMap.newKeySet();
 
     /**
@@ -34,9 +39,13 @@ public final class FilterPlanner {
      * @param query tells the scans of one query from those of the next
      */
     public record Scan(String table, Fingerprint scope, List<Term> conjuncts, long query) {
-        Set<Fingerprint> ids() { return conjuncts.stream().map(Term::id).collect(Collectors.toUnmodifiableSet()); }
+        Set<Fingerprint> ids() {
+            return conjuncts.stream().map(Term::id).collect(Collectors.toUnmodifiableSet());
+        }
 
-        Fingerprint id() { return FilterPlan.id(scope, ids()); }
+        Fingerprint id() {
+            return FilterPlan.id(scope, ids());
+        }
     }
 
     public FilterPlanner(FilterHistory history, DiskStore disk, long maxMemoryBytes) {
@@ -56,11 +65,17 @@ public final class FilterPlanner {
         Set<Fingerprint> target;
         List<Set<Fingerprint>> learnt;
         synchronized (recent) {
-            target = repeated ? whole : recent.recurringPart(whole, scan.query(), part -> runsNeeded(scan, part, admission));
+            target = repeated
+                    ? whole
+                    : recent.recurringPart(whole, scan.query(), part -> runsNeeded(scan, part, admission));
             learnt = recent.admitted();
             note(scan, recent, target);
         }
-        return new FilterPlan(scan.scope(), target, target.equals(whole), new Covers(learnt, definitions::find).of(scan.conjuncts(), target));
+        return new FilterPlan(
+                scan.scope(),
+                target,
+                target.equals(whole),
+                new Covers(learnt, definitions::find).of(scan.conjuncts(), target));
     }
 
     /** As {@link #plan}, for a scan that must be read under its whole filter or not through the caches. */
@@ -81,15 +96,20 @@ public final class FilterPlanner {
         return new FilterPlan(scan.scope(), scan.ids(), true, List.of());
     }
 
-    public long memoryBytes() { return definitions.usedBytes(); }
+    public long memoryBytes() {
+        return definitions.usedBytes();
+    }
 
     /** Beside a moving window, the rest is likely to stay. Other filters share terms by chance, so they need a run more. */
     private static int runsNeeded(Scan scan, Set<Fingerprint> part, Admission admission) {
-        Map<Boolean, List<Term>> inPart = scan.conjuncts().stream().collect(Collectors.partitioningBy(term -> part.contains(term.id())));
-        if (requireNonNull(inPart.get(true)).stream().allMatch(term -> term instanceof Term.OneOf oneOf && oneOf.isNullCheck())) {
+        Map<Boolean, List<Term>> inPart =
+                scan.conjuncts().stream().collect(Collectors.partitioningBy(term -> part.contains(term.id())));
+        if (requireNonNull(inPart.get(true)).stream()
+                .allMatch(term -> term instanceof Term.OneOf oneOf && oneOf.isNullCheck())) {
             return Integer.MAX_VALUE;
         }
-        boolean moving = requireNonNull(inPart.get(false)).stream().allMatch(term -> term instanceof Term.OneOf oneOf && oneOf.isWindow());
+        boolean moving = requireNonNull(inPart.get(false)).stream()
+                .allMatch(term -> term instanceof Term.OneOf oneOf && oneOf.isWindow());
         return com.google.common.math.IntMath.saturatedAdd(admission.minRuns(), moving ? 0 : 1);
     }
 
@@ -97,30 +117,53 @@ public final class FilterPlanner {
         boolean changed = recent.noteRun(scan.ids(), scan.query());
         if (!target.isEmpty()) {
             changed |= recent.noteAdmitted(target);
-            scan.conjuncts().stream().filter(term -> target.contains(term.id()) && !(term instanceof Term.Opaque)).forEach(term -> definitions.put(term.id(), term));
+            scan.conjuncts().stream()
+                    .filter(term -> target.contains(term.id()) && !(term instanceof Term.Opaque))
+                    .forEach(term -> definitions.put(term.id(), term));
         }
         Fingerprint key = key(scan);
         if (changed && unsaved.add(key)) {
-            disk.writeLater(key, TYPICAL_LIST_BYTES, () -> {
-                synchronized (recent) {
-                    unsaved.remove(key);
-                    return recent.encode();
-                }
-            }, () -> {
-                unsaved.remove(key);
-                disk.recordUse(key, FilterHistory.NANOS_PER_BYTE);
-            });
+            disk.writeLater(
+                    key,
+                    TYPICAL_LIST_BYTES,
+                    () -> {
+                        synchronized (recent) {
+                            unsaved.remove(key);
+                            return recent.encode();
+                        }
+                    },
+                    () -> {
+                        unsaved.remove(key);
+                        disk.recordUse(key, FilterHistory.NANOS_PER_BYTE);
+                    });
         }
     }
 
-    private RecentFilters recent(Scan scan) { return requireNonNull(tables.get(key(scan), key -> RecentFilters.decode(disk.read(key)))); }
+    private RecentFilters recent(Scan scan) {
+        return requireNonNull(tables.get(key(scan), key -> RecentFilters.decode(disk.read(key))));
+    }
 
-    private static Fingerprint key(Scan scan) { return Fingerprint.of("recent filters").add(scan.table()).add(scan.scope()).build(); }
+    private static Fingerprint key(Scan scan) {
+        return Fingerprint.of("recent filters")
+                .add(scan.table())
+                .add(scan.scope())
+                .build();
+    }
 
     private static long sizeBytes(Term term) {
         if (term instanceof Term.OneOf oneOf) {
-            return oneOf.values().asRanges().stream().mapToLong(range -> RANGE_BYTES + (range.hasLowerBound() ? 2L * range.lowerEndpoint().bytes().length : 0)).sum();
+            return oneOf.values().asRanges().stream()
+                    .mapToLong(range -> RANGE_BYTES
+                            + (range.hasLowerBound()
+                                    ? 2L * range.lowerEndpoint().bytes().length
+                                    : 0))
+                    .sum();
         }
-        return term instanceof Term.AnyOf anyOf ? anyOf.branches().stream().flatMap(List::stream).mapToLong(part -> RANGE_BYTES + sizeBytes(part)).sum() : 0;
+        return term instanceof Term.AnyOf anyOf
+                ? anyOf.branches().stream()
+                        .flatMap(List::stream)
+                        .mapToLong(part -> RANGE_BYTES + sizeBytes(part))
+                        .sum()
+                : 0;
     }
 }

@@ -1,25 +1,24 @@
 package io.lakecache.filter;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
-
-import java.util.Collection;
 import io.lakecache.key.Fingerprint;
-import java.util.function.Function;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What holds of every row that a filter keeps. It may fail to see that a term follows, but never errs the other way. */
 final class Premises {
     private static final int MAX_BRANCHES = 16;
 
-private final List<List<List<Term>>> written = new ArrayList<>();
-private final Set<Fingerprint> ids = new HashSet<>();
+    private final List<List<List<Term>>> written = new ArrayList<>();
+    private final Set<Fingerprint> ids = new HashSet<>();
     private final Map<Fingerprint, Values> bySubject = new HashMap<>();
 
     private record Values(com.google.common.collect.ImmutableRangeSet<Value> ranges, boolean nullAllowed) {}
@@ -27,29 +26,50 @@ private final Set<Fingerprint> ids = new HashSet<>();
     Premises(Collection<Term> conjuncts) {
         for (Term term : conjuncts) {
             ids.add(term.id());
-if (term instanceof Term.AnyOf anyOf) { written.add(anyOf.branches()); }
+            if (term instanceof Term.AnyOf anyOf) {
+                written.add(anyOf.branches());
+            }
             if (term instanceof Term.OneOf oneOf) {
-                bySubject.merge(oneOf.subject(), new Values(oneOf.values(), oneOf.nullAllowed()),
-                        (left, right) -> new Values(left.ranges().intersection(right.ranges()), left.nullAllowed() && right.nullAllowed()));
+                bySubject.merge(
+                        oneOf.subject(),
+                        new Values(oneOf.values(), oneOf.nullAllowed()),
+                        (left, right) -> new Values(
+                                left.ranges().intersection(right.ranges()), left.nullAllowed() && right.nullAllowed()));
             }
         }
     }
 
     /** Each is a few branches, one of which holds. Engines turn {@code x = 1 OR x = 2} into a list or a range. */
-List<List<List<Term>>> alternatives() {
-Stream<List<List<Term>>> lists = bySubject.entrySet().stream().filter(values -> !values.getValue().nullAllowed() && values.getValue().ranges().asRanges().size() <= MAX_BRANCHES)
-.map(values -> values.getValue().ranges().asRanges().stream().flatMap(Premises::pieces).map(piece -> List.<Term>of(Term.OneOf.ofRanges(values.getKey(), List.of(piece), false))).toList());
-return Stream.concat(written.stream(), lists).filter(branches -> branches.size() > 1 && branches.size() <= MAX_BRANCHES).toList();
-}
+    List<List<List<Term>>> alternatives() {
+        Stream<List<List<Term>>> lists = bySubject.entrySet().stream()
+                .filter(values -> !values.getValue().nullAllowed()
+                        && values.getValue().ranges().asRanges().size() <= MAX_BRANCHES)
+                .map(values -> values.getValue().ranges().asRanges().stream()
+                        .flatMap(Premises::pieces)
+                        .map(piece -> List.<Term>of(Term.OneOf.ofRanges(values.getKey(), List.of(piece), false)))
+                        .toList());
+        return Stream.concat(written.stream(), lists)
+                .filter(branches -> branches.size() > 1 && branches.size() <= MAX_BRANCHES)
+                .toList();
+    }
 
-private static Stream<com.google.common.collect.Range<Value>> pieces(com.google.common.collect.Range<Value> range) {
-if (!range.hasLowerBound() || !range.hasUpperBound() || range.lowerEndpoint().asInteger().isEmpty()) { return Stream.of(range); }
-long low = range.lowerEndpoint().asInteger().orElseThrow();
-long high = range.upperEndpoint().asInteger().orElseThrow();
-return com.google.common.math.LongMath.saturatedSubtract(high, low) > MAX_BRANCHES ? Stream.of(range) : LongStream.rangeClosed(low, high).mapToObj(Value::of).filter(range::contains).map(com.google.common.collect.Range::singleton);
-}
+    private static Stream<com.google.common.collect.Range<Value>> pieces(com.google.common.collect.Range<Value> range) {
+        if (!range.hasLowerBound()
+                || !range.hasUpperBound()
+                || range.lowerEndpoint().asInteger().isEmpty()) {
+            return Stream.of(range);
+        }
+        long low = range.lowerEndpoint().asInteger().orElseThrow();
+        long high = range.upperEndpoint().asInteger().orElseThrow();
+        return com.google.common.math.LongMath.saturatedSubtract(high, low) > MAX_BRANCHES
+                ? Stream.of(range)
+                : LongStream.rangeClosed(low, high)
+                        .mapToObj(Value::of)
+                        .filter(range::contains)
+                        .map(com.google.common.collect.Range::singleton);
+    }
 
-/** {@code definitions} gives the term of an id, if it is still known. */
+    /** {@code definitions} gives the term of an id, if it is still known. */
     boolean imply(Set<Fingerprint> filter, Function<Fingerprint, @Nullable Term> definitions) {
         return filter.stream().allMatch(id -> ids.contains(id) || imply(definitions.apply(id)));
     }
@@ -60,8 +80,11 @@ return com.google.common.math.LongMath.saturatedSubtract(high, low) > MAX_BRANCH
         }
         if (term instanceof Term.OneOf wider) {
             Values own = bySubject.get(wider.subject());
-            return own != null && (wider.nullAllowed() || !own.nullAllowed()) && wider.values().enclosesAll(own.ranges());
+            return own != null
+                    && (wider.nullAllowed() || !own.nullAllowed())
+                    && wider.values().enclosesAll(own.ranges());
         }
-        return term instanceof Term.AnyOf anyOf && anyOf.branches().stream().anyMatch(branch -> branch.stream().allMatch(this::imply));
+        return term instanceof Term.AnyOf anyOf
+                && anyOf.branches().stream().anyMatch(branch -> branch.stream().allMatch(this::imply));
     }
 }

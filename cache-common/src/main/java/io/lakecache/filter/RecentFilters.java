@@ -1,18 +1,18 @@
 package io.lakecache.filter;
 
+import io.lakecache.key.Fingerprint;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.Comparator;
-import io.lakecache.key.Fingerprint;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The filters that have lately run on one table, and those among them and their parts that were admitted. */
 final class RecentFilters {
@@ -21,12 +21,17 @@ final class RecentFilters {
 
     /** Each with the first query that ran it. Both are in order of use, the latest last. */
     private final Map<Set<Fingerprint>, Long> run = new LinkedHashMap<>();
+
     private final Map<Set<Fingerprint>, Long> admitted = new LinkedHashMap<>();
 
     /** Both return whether the filter is new. */
-    boolean noteRun(Set<Fingerprint> filter, long query) { return touch(run, filter, query); }
+    boolean noteRun(Set<Fingerprint> filter, long query) {
+        return touch(run, filter, query);
+    }
 
-    boolean noteAdmitted(Set<Fingerprint> filter) { return touch(admitted, filter, EARLIER_PROCESS); }
+    boolean noteAdmitted(Set<Fingerprint> filter) {
+        return touch(admitted, filter, EARLIER_PROCESS);
+    }
 
     /** The latest first. */
     List<Set<Fingerprint>> admitted() {
@@ -44,11 +49,17 @@ final class RecentFilters {
         Map<Set<Fingerprint>, Integer> shared = new LinkedHashMap<>();
         run.forEach((other, firstQuery) -> {
             if (firstQuery != query && !Collections.disjoint(filter, other)) {
-                shared.merge(com.google.common.collect.Sets.intersection(filter, other).immutableCopy(), 1, Integer::sum);
+                shared.merge(
+                        com.google.common.collect.Sets.intersection(filter, other)
+                                .immutableCopy(),
+                        1,
+                        Integer::sum);
             }
         });
         return Stream.concat(
-                        admitted().stream().filter(filter::containsAll).filter(part -> runsNeeded.applyAsInt(part) < Integer.MAX_VALUE),
+                        admitted().stream()
+                                .filter(filter::containsAll)
+                                .filter(part -> runsNeeded.applyAsInt(part) < Integer.MAX_VALUE),
                         shared.keySet().stream().filter(part -> 1 + runs(part, shared) >= runsNeeded.applyAsInt(part)))
                 .max(Comparator.comparingInt(Set::size))
                 .orElse(Set.of());
@@ -56,7 +67,10 @@ final class RecentFilters {
 
     /** Ids only: no constant of a filter reaches the disk. */
     ByteBuffer encode() {
-        ByteBuffer buffer = ByteBuffer.allocate(Stream.of(run, admitted).flatMap(filters -> filters.keySet().stream()).mapToInt(filter -> 2 + filter.size() * Fingerprint.BYTES).sum());
+        ByteBuffer buffer = ByteBuffer.allocate(Stream.of(run, admitted)
+                .flatMap(filters -> filters.keySet().stream())
+                .mapToInt(filter -> 2 + filter.size() * Fingerprint.BYTES)
+                .sum());
         run.keySet().forEach(filter -> write(buffer.put((byte) 0), filter));
         admitted.keySet().forEach(filter -> write(buffer.put((byte) 1), filter));
         return buffer.flip();
@@ -79,7 +93,10 @@ final class RecentFilters {
     }
 
     private static int runs(Set<Fingerprint> part, Map<Set<Fingerprint>, Integer> shared) {
-        return shared.entrySet().stream().filter(other -> other.getKey().containsAll(part)).mapToInt(Map.Entry::getValue).sum();
+        return shared.entrySet().stream()
+                .filter(other -> other.getKey().containsAll(part))
+                .mapToInt(Map.Entry::getValue)
+                .sum();
     }
 
     private static boolean touch(Map<Set<Fingerprint>, Long> filters, Set<Fingerprint> filter, long query) {

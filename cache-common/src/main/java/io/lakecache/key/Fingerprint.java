@@ -1,18 +1,17 @@
 package io.lakecache.key;
 
-import java.util.Collection;
-import java.util.Comparator;
-import java.util.SortedSet;
-import java.util.TreeSet;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.Map;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The first 128 bits of a SHA-256 hash over the parts of a key. */
@@ -85,15 +84,16 @@ public record Fingerprint(long high, long low) implements Serializable {
         }
 
         /** Neither the order of the parts matters, nor how often each occurs. */
-public Builder addUnordered(Collection<Fingerprint> parts) {
-SortedSet<Fingerprint> sorted = new TreeSet<>(Comparator.comparingLong(Fingerprint::high).thenComparingLong(Fingerprint::low));
-sorted.addAll(parts);
-add(sorted.size());
-sorted.forEach(this::add);
-return this;
-}
+        public Builder addUnordered(Collection<Fingerprint> parts) {
+            SortedSet<Fingerprint> sorted =
+                    new TreeSet<>(Comparator.comparingLong(Fingerprint::high).thenComparingLong(Fingerprint::low));
+            sorted.addAll(parts);
+            add(sorted.size());
+            sorted.forEach(this::add);
+            return this;
+        }
 
-/** Builds the key of something that is known of a file, in the folder of that file's id. */
+        /** Builds the key of something that is known of a file, in the folder of that file's id. */
         public Fingerprint buildBeside(Fingerprint file) {
             return build().inFolder(file.folder());
         }

@@ -1,12 +1,12 @@
 package io.lakecache.placement;
 
-import io.lakecache.filter.FilterIds;
-import io.lakecache.scan.RangeRead;
-import io.lakecache.scan.ScanRange;
 import static java.util.Objects.requireNonNull;
 
+import io.lakecache.filter.FilterIds;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.predicate.Matches;
+import io.lakecache.scan.RangeRead;
+import io.lakecache.scan.ScanRange;
 import java.io.Serializable;
 
 /**
@@ -16,12 +16,11 @@ import java.io.Serializable;
  */
 public record RangeSummary(Fingerprint key, int candidates, long skippedRows, String node) implements Serializable {
     public static RangeSummary of(ScanRange range, FilterIds filter, RangeRead.Finding finding, String node) {
-Fingerprint key = range.key(finding.ofTarget() ? requireNonNull(filter.target()) : filter.id());
-Matches matches = finding.matches();
+        Fingerprint key = range.key(finding.ofTarget() ? requireNonNull(filter.target()) : filter.id());
+        Matches matches = finding.matches();
         return matches.isUnselective()
                 ? new RangeSummary(key, -1, 0, node)
-                : new RangeSummary(
-                        key, matches.candidateCount(), matches.skippedRows(), node);
+                : new RangeSummary(key, matches.candidateCount(), matches.skippedRows(), node);
     }
 
     public boolean isUnselective() {

@@ -2,10 +2,8 @@ package io.lakecache.placement;
 
 import io.lakecache.filter.FilterIds;
 import io.lakecache.key.Fingerprint;
-
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
-import io.lakecache.scan.ScanFilter;
 import io.lakecache.scan.ScanRange;
 import io.lakecache.store.MemoryStore;
 import java.util.ArrayList;
@@ -50,15 +48,15 @@ public final class TaskPlanner {
     }
 
     /** Gives what is known of each range of a scan. */
-public Function<ScanRange, @Nullable RangeSummary> summaries(FilterIds filter) {
-Fingerprint target = filter.target();
-Fingerprint all = filter.id();
-boolean narrowerCover = !filter.covers().stream().allMatch(FilterIds.Cover::holdsTarget);
-return range -> {
-RangeSummary own = target == null ? null : summaries.find(range.key(target));
-return own != null && !(own.isUnselective() && narrowerCover) ? own : summaries.find(range.key(all));
-};
-}
+    public Function<ScanRange, @Nullable RangeSummary> summaries(FilterIds filter) {
+        Fingerprint target = filter.target();
+        Fingerprint all = filter.id();
+        boolean narrowerCover = !filter.covers().stream().allMatch(FilterIds.Cover::holdsTarget);
+        return range -> {
+            RangeSummary own = target == null ? null : summaries.find(range.key(target));
+            return own != null && !(own.isUnselective() && narrowerCover) ? own : summaries.find(range.key(all));
+        };
+    }
 
     public void clear(IntPredicate folders) {
         summaries.clear(folders);

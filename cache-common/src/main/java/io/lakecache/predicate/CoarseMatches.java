@@ -20,16 +20,24 @@ record CoarseMatches(BitSet blocks, int first, int last, Matches.Origin origin) 
             blocks.set((offset - offsets[0]) / BLOCK_ROWS);
         }
         return 2L * blocks.cardinality() * BLOCK_ROWS <= exact.origin().rowsEvaluated()
-                ? Optional.of(new CoarseMatches(blocks, offsets[0], offsets[offsets.length - 1], exact.origin().widened()))
+                ? Optional.of(new CoarseMatches(
+                        blocks,
+                        offsets[0],
+                        offsets[offsets.length - 1],
+                        exact.origin().widened()))
                 : Optional.empty();
     }
 
     /** Every row of the marked blocks, up to the last candidate: the range may end there. */
     Matches expand() {
         RoaringBitmap rows = new RoaringBitmap();
-        blocks.stream().mapToLong(block -> first + (long) block * BLOCK_ROWS).forEach(start -> rows.add(start, Math.min(start + BLOCK_ROWS, last + 1L)));
+        blocks.stream()
+                .mapToLong(block -> first + (long) block * BLOCK_ROWS)
+                .forEach(start -> rows.add(start, Math.min(start + BLOCK_ROWS, last + 1L)));
         return Matches.of(rows, origin);
     }
 
-    long sizeBytes() { return OBJECT_BYTES + (long) blocks.size() / Byte.SIZE; }
+    long sizeBytes() {
+        return OBJECT_BYTES + (long) blocks.size() / Byte.SIZE;
+    }
 }

@@ -1,7 +1,6 @@
 package io.lakecache.predicate;
 
 import java.util.function.LongFunction;
-
 import org.roaringbitmap.RoaringBitmap;
 import org.roaringbitmap.RoaringBitmapWriter;
 
@@ -22,7 +21,7 @@ public final class MatchRecorder {
             RoaringBitmapWriter.writer().get();
     private final double maxSelectivity;
     private final long expectedRows;
-private final LongFunction<Matches.Origin> origin;
+    private final LongFunction<Matches.Origin> origin;
     private long rowsEvaluated;
     private long matched;
     private long runs;
@@ -30,16 +29,19 @@ private final LongFunction<Matches.Origin> origin;
     private boolean unselective;
 
     /** For a read of the file. {@code expectedRows} is an estimate for the whole range. */
-public MatchRecorder(double maxSelectivity, long expectedRows, Pruning pruning) {
-long start = System.nanoTime();
-this.maxSelectivity = maxSelectivity; this.expectedRows = expectedRows;
-this.origin = rows -> new Matches.Origin(rows, System.nanoTime() - start, pruning);
-}
+    public MatchRecorder(double maxSelectivity, long expectedRows, Pruning pruning) {
+        long start = System.nanoTime();
+        this.maxSelectivity = maxSelectivity;
+        this.expectedRows = expectedRows;
+        this.origin = rows -> new Matches.Origin(rows, System.nanoTime() - start, pruning);
+    }
 
-/** For a read of a wider filter's candidates, any share of which is worth keeping. */
-public MatchRecorder(Matches.Origin wider) {
-this.maxSelectivity = 1; this.expectedRows = 0; this.origin = rows -> wider;
-}
+    /** For a read of a wider filter's candidates, any share of which is worth keeping. */
+    public MatchRecorder(Matches.Origin wider) {
+        this.maxSelectivity = 1;
+        this.expectedRows = 0;
+        this.origin = rows -> wider;
+    }
 
     /** Adds a row that matched, or on which the filter failed. Offsets must ascend. */
     public void addCandidate(long offset) {

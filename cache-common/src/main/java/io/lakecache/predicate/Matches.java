@@ -1,14 +1,14 @@
 package io.lakecache.predicate;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.util.Comparator;
 import io.lakecache.key.Fingerprint;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.roaringbitmap.RoaringBitmap;
-
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
+
 /**
  * What a filter does to one range of one file version: every row of the range outside the candidates is proven not to
  * match. Deleted rows are evaluated like any other, so this holds for every snapshot.
@@ -28,7 +28,9 @@ public final class Matches {
      * @param pruning a reader that prunes like this gives every candidate
      */
     public record Origin(long rowsEvaluated, long nanos, Pruning pruning) {
-        Origin widened() { return new Origin(rowsEvaluated, nanos, pruning.widened()); }
+        Origin widened() {
+            return new Origin(rowsEvaluated, nanos, pruning.widened());
+        }
     }
 
     /** The origin, the candidates' count, and the bitmap's portable form, which is half the size of a live one. */
@@ -41,7 +43,10 @@ public final class Matches {
         ByteBuffer buffer = ByteBuffer.wrap(encoded);
         this.encoded = encoded;
         this.origin = new Origin(buffer.getLong(), buffer.getLong(), Pruning.read(buffer));
-        this.candidatesId = Fingerprint.of("candidates").add(origin.pruning().widened().id()).add(Arrays.copyOfRange(encoded, ORIGIN_BYTES, encoded.length)).build();
+        this.candidatesId = Fingerprint.of("candidates")
+                .add(origin.pruning().widened().id())
+                .add(Arrays.copyOfRange(encoded, ORIGIN_BYTES, encoded.length))
+                .build();
     }
 
     public static Matches of(RoaringBitmap candidates, Origin origin) {
@@ -57,35 +62,62 @@ public final class Matches {
         if (parts.size() == 1) {
             return Optional.of(parts.get(0));
         }
-        if (parts.stream().map(part -> part.origin.pruning().widened()).distinct().count() > 1) {
+        if (parts.stream()
+                        .map(part -> part.origin.pruning().widened())
+                        .distinct()
+                        .count()
+                > 1) {
             return Optional.empty();
         }
         RoaringBitmap all = new RoaringBitmap();
         parts.forEach(part -> all.or(part.bitmap().toRoaringBitmap()));
-        Origin widest = parts.stream().map(Matches::origin).max(Comparator.comparingLong(Origin::rowsEvaluated)).orElseThrow();
+        Origin widest = parts.stream()
+                .map(Matches::origin)
+                .max(Comparator.comparingLong(Origin::rowsEvaluated))
+                .orElseThrow();
         return Optional.of(of(all, widest.widened()));
     }
 
-    static Matches decode(byte[] encoded) { return new Matches(encoded); }
+    static Matches decode(byte[] encoded) {
+        return new Matches(encoded);
+    }
 
-    ByteBuffer encode() { return ByteBuffer.wrap(encoded).asReadOnlyBuffer(); }
+    ByteBuffer encode() {
+        return ByteBuffer.wrap(encoded).asReadOnlyBuffer();
+    }
 
-    public boolean isUnselective() { return origin.rowsEvaluated() < 0; }
+    public boolean isUnselective() {
+        return origin.rowsEvaluated() < 0;
+    }
 
-    public Origin origin() { return origin; }
+    public Origin origin() {
+        return origin;
+    }
 
     /** The rows that were evaluated and ruled out. */
-    public long skippedRows() { return Math.max(0, origin.rowsEvaluated() - candidateCount()); }
+    public long skippedRows() {
+        return Math.max(0, origin.rowsEvaluated() - candidateCount());
+    }
 
-    public int candidateCount() { return ByteBuffer.wrap(encoded).getInt(ORIGIN_BYTES); }
+    public int candidateCount() {
+        return ByteBuffer.wrap(encoded).getInt(ORIGIN_BYTES);
+    }
 
     /** The offsets of the rows that may match, ascending. */
-    public int[] candidates() { return bitmap().toArray(); }
+    public int[] candidates() {
+        return bitmap().toArray();
+    }
 
     /** Equal for equal sets of rows. */
-    public Fingerprint candidatesId() { return candidatesId; }
+    public Fingerprint candidatesId() {
+        return candidatesId;
+    }
 
-    public long sizeBytes() { return OBJECT_BYTES + (long) encoded.length; }
+    public long sizeBytes() {
+        return OBJECT_BYTES + (long) encoded.length;
+    }
 
-    private ImmutableRoaringBitmap bitmap() { return new ImmutableRoaringBitmap(ByteBuffer.wrap(encoded).position(ORIGIN_BYTES + Integer.BYTES)); }
+    private ImmutableRoaringBitmap bitmap() {
+        return new ImmutableRoaringBitmap(ByteBuffer.wrap(encoded).position(ORIGIN_BYTES + Integer.BYTES));
+    }
 }

@@ -1,12 +1,12 @@
 package io.lakecache.predicate;
 
-import io.lakecache.store.DiskStore;
 import io.lakecache.key.Fingerprint;
-import java.util.function.IntPredicate;
+import io.lakecache.store.DiskStore;
 import io.lakecache.store.MemoryStore;
-import org.jspecify.annotations.Nullable;
 import io.lakecache.store.TieredStore;
 import io.lakecache.store.Tiers;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** Candidates by range and filter. An entry that has to leave the memory stays there in a coarse form, if that is of use. */
 public final class PredicateCache {
@@ -16,7 +16,10 @@ public final class PredicateCache {
     public PredicateCache(long maxMemoryBytes, DiskStore disk) {
         MemoryStore<CoarseMatches> blocks = new MemoryStore<>(maxMemoryBytes / 8, CoarseMatches::sizeBytes);
         this.coarse = blocks;
-        this.exact = new TieredStore<>(maxMemoryBytes - maxMemoryBytes / 8, Matches::sizeBytes, disk,
+        this.exact = new TieredStore<>(
+                maxMemoryBytes - maxMemoryBytes / 8,
+                Matches::sizeBytes,
+                disk,
                 (key, evicted) -> CoarseMatches.of(evicted).ifPresent(value -> blocks.put(key, value)));
     }
 
@@ -44,9 +47,15 @@ public final class PredicateCache {
         coarse.clear(folders);
     }
 
-    public long memoryBytes() { return exact.memoryBytes() + coarse.usedBytes(); }
+    public long memoryBytes() {
+        return exact.memoryBytes() + coarse.usedBytes();
+    }
 
-    public long diskBytes() { return exact.diskBytes(); }
+    public long diskBytes() {
+        return exact.diskBytes();
+    }
 
-    private static double nanosPerByte(Matches matches) { return (double) matches.origin().nanos() / matches.sizeBytes(); }
+    private static double nanosPerByte(Matches matches) {
+        return (double) matches.origin().nanos() / matches.sizeBytes();
+    }
 }

@@ -1,8 +1,8 @@
 package io.lakecache.predicate;
 
-import java.nio.ByteBuffer;
 import io.lakecache.key.Fingerprint;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 
 /**
  * What a reader leaves out of a range by itself, from the file's statistics and a filter.
@@ -16,12 +16,16 @@ public record Pruning(Fingerprint id, boolean counted) implements Serializable {
     static final int BYTES = Fingerprint.BYTES + 1;
 
     /** For offsets that may lie in what this reader leaves out. */
-    Pruning widened() { return counted ? this : NONE; }
+    Pruning widened() {
+        return counted ? this : NONE;
+    }
 
     void write(ByteBuffer buffer) {
         id.write(buffer);
         buffer.put((byte) (counted ? 1 : 0));
     }
 
-    static Pruning read(ByteBuffer buffer) { return new Pruning(Fingerprint.read(buffer), buffer.get() == 1); }
+    static Pruning read(ByteBuffer buffer) {
+        return new Pruning(Fingerprint.read(buffer), buffer.get() == 1);
+    }
 }

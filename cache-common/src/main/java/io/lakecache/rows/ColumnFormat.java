@@ -12,9 +12,9 @@ public interface ColumnFormat<S, C> {
     Builder<S, C> newBuilder(int expectedRows);
 
     /** A chunk's values, to be copied into another. */
-S values(C chunk);
+    S values(C chunk);
 
-long sizeBytes(C chunk);
+    long sizeBytes(C chunk);
 
     byte[] encode(C chunk);
 

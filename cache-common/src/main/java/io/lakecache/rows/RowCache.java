@@ -1,15 +1,16 @@
 package io.lakecache.rows;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import io.lakecache.store.DiskStore;
+import static java.util.Objects.requireNonNull;
+
 import io.lakecache.key.Fingerprint;
-import java.util.function.IntPredicate;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.lakecache.store.DiskStore;
 import io.lakecache.store.TieredStore;
 import io.lakecache.store.Tiers;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of candidate rows. An entry is keyed by the range, the column and the candidates themselves, so values
@@ -27,17 +28,21 @@ public final class RowCache {
     public RowCache(long maxMemoryBytes, DiskStore disk) {
         this.maxCollectingBytes = maxMemoryBytes / 5;
         this.maxColumnBytes = Math.min(MAX_COLUMN_BYTES, maxCollectingBytes / 2);
-        this.store = new TieredStore<>(maxMemoryBytes - maxCollectingBytes, CachedColumn::sizeBytes, disk, (key, column) -> {});
+        this.store = new TieredStore<>(
+                maxMemoryBytes - maxCollectingBytes, CachedColumn::sizeBytes, disk, (key, column) -> {});
     }
 
     /**
      * Gives null for each column that is not cached. The columns are of most use together, so each byte of them gets an
      * equal share of the time saved.
      */
-    public <S, C> List<@Nullable CachedColumn<C>> load(Fingerprint rows, List<ScanColumn<S, C>> columns, Tiers tiers, long nanosSaved) {
+    public <S, C> List<@Nullable CachedColumn<C>> load(
+            Fingerprint rows, List<ScanColumn<S, C>> columns, Tiers tiers, long nanosSaved) {
         List<@Nullable CachedColumn<C>> found = new ArrayList<>();
         columns.forEach(column -> found.add(find(rows, column, tiers)));
-        long bytes = found.stream().mapToLong(values -> values == null ? 0 : values.sizeBytes()).sum();
+        long bytes = found.stream()
+                .mapToLong(values -> values == null ? 0 : values.sizeBytes())
+                .sum();
         for (int column = 0; column < columns.size(); column++) {
             CachedColumn<C> values = found.get(column);
             if (values != null) {
@@ -48,32 +53,57 @@ public final class RowCache {
     }
 
     /** Collects those of the columns that are not null and have an id. */
-    public <S, C> RowCollector<S, C> collect(List<@Nullable ScanColumn<S, C>> columns, Tiers tiers) { return new RowCollector<>(this, columns, tiers); }
-
-    public void clear(IntPredicate folders) { store.clear(folders); }
-
-    public long memoryBytes() { return store.memoryBytes() + collectingBytes.get(); }
-
-    public long diskBytes() { return store.diskBytes(); }
-
-    <C> void put(Fingerprint rows, ScanColumn<?, C> column, CachedColumn<C> values, Tiers tiers, double nanosPerByte) {
-        store.put(key(rows, column), values, values.isRefused() ? Tiers.MEMORY : tiers, nanosPerByte, () -> values.encode(column.format()));
+    public <S, C> RowCollector<S, C> collect(List<@Nullable ScanColumn<S, C>> columns, Tiers tiers) {
+        return new RowCollector<>(this, columns, tiers);
     }
 
-    long maxColumnBytes() { return maxColumnBytes; }
+    public void clear(IntPredicate folders) {
+        store.clear(folders);
+    }
+
+    public long memoryBytes() {
+        return store.memoryBytes() + collectingBytes.get();
+    }
+
+    public long diskBytes() {
+        return store.diskBytes();
+    }
+
+    <C> void put(Fingerprint rows, ScanColumn<?, C> column, CachedColumn<C> values, Tiers tiers, double nanosPerByte) {
+        store.put(
+                key(rows, column),
+                values,
+                values.isRefused() ? Tiers.MEMORY : tiers,
+                nanosPerByte,
+                () -> values.encode(column.format()));
+    }
+
+    long maxColumnBytes() {
+        return maxColumnBytes;
+    }
 
     /** Adjusts the bytes being collected, and returns whether they are within their share. */
-    boolean charge(long bytes) { return collectingBytes.addAndGet(bytes) <= maxCollectingBytes; }
+    boolean charge(long bytes) {
+        return collectingBytes.addAndGet(bytes) <= maxCollectingBytes;
+    }
 
-    static double nanosPerByte(long nanos, long bytes) { return (double) nanos / Math.max(256, bytes); }
+    static double nanosPerByte(long nanos, long bytes) {
+        return (double) nanos / Math.max(256, bytes);
+    }
 
     // A column's id holds its engine and type, and so decides C.
     @SuppressWarnings("unchecked")
     private <C> @Nullable CachedColumn<C> find(Fingerprint rows, ScanColumn<?, C> column, Tiers tiers) {
-        return column.id() == null ? null : (CachedColumn<C>) store.find(key(rows, column), tiers, stored -> CachedColumn.decode(stored, column.format()));
+        return column.id() == null
+                ? null
+                : (CachedColumn<C>)
+                        store.find(key(rows, column), tiers, stored -> CachedColumn.decode(stored, column.format()));
     }
 
     private static Fingerprint key(Fingerprint rows, ScanColumn<?, ?> column) {
-        return Fingerprint.of("column").add(rows).add(requireNonNull(column.id())).buildBeside(rows);
+        return Fingerprint.of("column")
+                .add(rows)
+                .add(requireNonNull(column.id()))
+                .buildBeside(rows);
     }
 }

@@ -20,7 +20,6 @@ public final class RowCollector<S, C> implements AutoCloseable {
     private final RowCache cache;
     private final Tiers tiers;
     private final List<@Nullable Collected> collected = new ArrayList<>();
-    
 
     RowCollector(RowCache cache, List<@Nullable ScanColumn<S, C>> columns, Tiers tiers) {
         this.cache = cache;
@@ -103,7 +102,8 @@ public final class RowCollector<S, C> implements AutoCloseable {
             this.column = column;
         }
 
-        void append(S values, int start, int end) { for (int from = start; from < end; ) {
+        void append(S values, int start, int end) {
+            for (int from = start; from < end; ) {
                 if (open == null) {
                     open = column.format()
                             .newBuilder(

@@ -1,17 +1,17 @@
 package io.lakecache.scan;
 
-import java.util.ArrayList;
-import io.lakecache.rows.CachedColumn;
-import java.util.Collections;
 import io.lakecache.key.Fingerprint;
-import java.util.List;
 import io.lakecache.predicate.Matches;
-import org.jspecify.annotations.Nullable;
+import io.lakecache.rows.CachedColumn;
 import io.lakecache.rows.RowCache;
 import io.lakecache.rows.RowCollector;
 import io.lakecache.rows.ScanColumn;
-import java.util.stream.Stream;
 import io.lakecache.store.Tiers;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the cached values of a range's candidates, for the columns of one scan. */
 record CandidateRows<S, C>(RowCache cache, ScanRange range, ScanFilter filter, List<ScanColumn<S, C>> columns) {
@@ -34,19 +34,35 @@ record CandidateRows<S, C>(RowCache cache, ScanRange range, ScanFilter filter, L
         return cache.collect(wanted, range.tiers(filter));
     }
 
-    RowCollector<S, C> collectNothing() { return cache.collect(Collections.nCopies(columns.size(), null), Tiers.MEMORY); }
+    RowCollector<S, C> collectNothing() {
+        return cache.collect(Collections.nCopies(columns.size(), null), Tiers.MEMORY);
+    }
 
-    List<@Nullable CachedColumn<C>> none() { return Collections.nCopies(columns.size(), null); }
+    List<@Nullable CachedColumn<C>> none() {
+        return Collections.nCopies(columns.size(), null);
+    }
 
-    Fingerprint id(Matches matches) { return Fingerprint.of("rows").add(range.id()).add(matches.candidatesId()).buildBeside(range.file().id()); }
+    Fingerprint id(Matches matches) {
+        return Fingerprint.of("rows")
+                .add(range.id())
+                .add(matches.candidatesId())
+                .buildBeside(range.file().id());
+    }
 
     private List<@Nullable CachedColumn<C>> load(Matches matches) {
-        return filter.useRows() ? cache.load(id(matches), columns, range.tiers(filter), matches.origin().nanos()) : none();
+        return filter.useRows()
+                ? cache.load(
+                        id(matches),
+                        columns,
+                        range.tiers(filter),
+                        matches.origin().nanos())
+                : none();
     }
 
     /** Puts together, in the union's order, each missing column that all the parts have. */
     private void merge(Matches union, List<Matches> parts, List<@Nullable CachedColumn<C>> cached) {
-        List<List<@Nullable CachedColumn<C>>> values = parts.stream().map(this::load).toList();
+        List<List<@Nullable CachedColumn<C>>> values =
+                parts.stream().map(this::load).toList();
         int[] offsets = union.candidates();
         int[] sources = new int[offsets.length];
         int[] ranks = new int[offsets.length];
@@ -63,9 +79,15 @@ record CandidateRows<S, C>(RowCache cache, ScanRange range, ScanFilter filter, L
         try (RowCollector<S, C> collector = collect(cached)) {
             for (int column = 0; column < columns.size(); column++) {
                 List<CachedColumn<C>> ofParts = column(values, column);
-                for (int row = 0; ofParts.size() == parts.size() && cached.get(column) == null && row < offsets.length; row++) {
+                for (int row = 0;
+                        ofParts.size() == parts.size() && cached.get(column) == null && row < offsets.length;
+                        row++) {
                     C chunk = ofParts.get(sources[row]).chunks().get(ranks[row] / CachedColumn.CHUNK_ROWS);
-                    collector.append(column, columns.get(column).format().values(chunk), ranks[row] % CachedColumn.CHUNK_ROWS, 1);
+                    collector.append(
+                            column,
+                            columns.get(column).format().values(chunk),
+                            ranks[row] % CachedColumn.CHUNK_ROWS,
+                            1);
                 }
             }
             collector.publish(id(union), offsets.length, union.origin().nanos());
@@ -73,6 +95,9 @@ record CandidateRows<S, C>(RowCache cache, ScanRange range, ScanFilter filter, L
     }
 
     private static <C> List<CachedColumn<C>> column(List<List<@Nullable CachedColumn<C>>> parts, int column) {
-        return parts.stream().flatMap(part -> Stream.ofNullable(part.get(column))).filter(values -> !values.isRefused()).toList();
+        return parts.stream()
+                .flatMap(part -> Stream.ofNullable(part.get(column)))
+                .filter(values -> !values.isRefused())
+                .toList();
     }
 }

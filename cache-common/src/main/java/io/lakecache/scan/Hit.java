@@ -3,7 +3,6 @@ package io.lakecache.scan;
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.key.Fingerprint;
-import io.lakecache.predicate.Matches;
 import io.lakecache.rows.CachedColumn;
 import io.lakecache.rows.RowCollector;
 import java.util.List;
@@ -16,24 +15,34 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Hit<S, C> implements RangeRead<S, C>, AutoCloseable {
     private final Finding finding;
-private final boolean mayPrune;
+    private final boolean mayPrune;
     private final Fingerprint rowsId;
     private final List<@Nullable CachedColumn<C>> cached;
     private final RowCollector<S, C> collector;
-private final long startNanos = System.nanoTime();
+    private final long startNanos = System.nanoTime();
 
-    Hit(Finding finding, boolean mayPrune, Fingerprint rowsId, List<@Nullable CachedColumn<C>> cached, RowCollector<S, C> collector) {
-        this.finding = finding; this.mayPrune = mayPrune;
+    Hit(
+            Finding finding,
+            boolean mayPrune,
+            Fingerprint rowsId,
+            List<@Nullable CachedColumn<C>> cached,
+            RowCollector<S, C> collector) {
+        this.finding = finding;
+        this.mayPrune = mayPrune;
         this.rowsId = rowsId;
         this.cached = cached;
         this.collector = collector;
     }
 
     @Override
-    public Finding finding() { return finding; }
+    public Finding finding() {
+        return finding;
+    }
 
-/** Whether the reader with which this scan learns gives every candidate. If not, read without pruning. */
-public boolean mayPrune() { return mayPrune; }
+    /** Whether the reader with which this scan learns gives every candidate. If not, read without pruning. */
+    public boolean mayPrune() {
+        return mayPrune;
+    }
 
     @Override
     public boolean isCollecting() {
@@ -56,9 +65,12 @@ public boolean mayPrune() { return mayPrune; }
     }
 
     public boolean isCached(int column) {
-        return isServed(cached.get(column)); }
+        return isServed(cached.get(column));
+    }
 
-static boolean isServed(@Nullable CachedColumn<?> values) { return values != null && !values.isRefused(); }
+    static boolean isServed(@Nullable CachedColumn<?> values) {
+        return values != null && !values.isRefused();
+    }
 
     /** The chunk that holds a cached column's value for the candidate of this rank. */
     public C chunk(int column, int rank) {

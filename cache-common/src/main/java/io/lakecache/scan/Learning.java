@@ -15,21 +15,26 @@ public final class Learning<S, C> implements RangeRead<S, C>, AutoCloseable {
     private final MatchRecorder recorder;
     private final RowCollector<S, C> rows;
     private final @Nullable Hit<S, C> base;
-private final Consumer<Matches> publisher;
+    private final Consumer<Matches> publisher;
     private boolean active = true;
     private @Nullable Matches learnt;
 
-    Learning(MatchRecorder recorder, RowCollector<S, C> rows, @Nullable Hit<S, C> base, Consumer<Matches> publisher) { this.base = base;
+    Learning(MatchRecorder recorder, RowCollector<S, C> rows, @Nullable Hit<S, C> base, Consumer<Matches> publisher) {
+        this.base = base;
         this.recorder = recorder;
         this.rows = rows;
         this.publisher = publisher;
     }
 
     @Override
-    public @Nullable Finding finding() { return learnt == null ? null : new Finding(learnt, true); }
+    public @Nullable Finding finding() {
+        return learnt == null ? null : new Finding(learnt, true);
+    }
 
-/** If there is one, read its rows, deleted ones included, in place of the whole range, and close it. */
-public @Nullable Hit<S, C> base() { return base; }
+    /** If there is one, read its rows, deleted ones included, in place of the whole range, and close it. */
+    public @Nullable Hit<S, C> base() {
+        return base;
+    }
 
     /** False once the filter has turned out to be unselective: pass the remaining rows on unevaluated. */
     public boolean isActive() {

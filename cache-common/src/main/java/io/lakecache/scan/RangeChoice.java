@@ -1,21 +1,22 @@
 package io.lakecache.scan;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import io.lakecache.rows.CachedColumn;
-import java.util.Comparator;
-import io.lakecache.metrics.Counter;
-import io.lakecache.metrics.Counters;
+import static java.util.Objects.requireNonNull;
+
 import io.lakecache.filter.FilterIds;
 import io.lakecache.key.Fingerprint;
-import java.util.List;
+import io.lakecache.metrics.Counter;
+import io.lakecache.metrics.Counters;
 import io.lakecache.predicate.MatchRecorder;
 import io.lakecache.predicate.Matches;
-import org.jspecify.annotations.Nullable;
 import io.lakecache.predicate.PredicateCache;
+import io.lakecache.rows.CachedColumn;
 import io.lakecache.rows.RowCollector;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Picks the entry that serves one range best, or learns one. */
 final class RangeChoice<S, C> {
@@ -36,7 +37,9 @@ final class RangeChoice<S, C> {
     }
 
     private record Option(Matches matches, List<Matches> parts, Source source) {
-        RangeRead.Finding finding() { return new RangeRead.Finding(matches, source == Source.TARGET); }
+        RangeRead.Finding finding() {
+            return new RangeRead.Finding(matches, source == Source.TARGET);
+        }
     }
 
     RangeChoice(PredicateCache predicates, CandidateRows<S, C> rows, Counters counters) {
@@ -54,8 +57,10 @@ final class RangeChoice<S, C> {
         Option readable = null;
         List<@Nullable CachedColumn<C>> readableColumns = rows.none();
         for (Option option : options(target, exact)) {
-            List<@Nullable CachedColumn<C>> cached = option.matches().candidateCount() == 0 || option.source() == Source.COARSE
-                    ? rows.none() : rows.load(option.matches(), option.parts());
+            List<@Nullable CachedColumn<C>> cached =
+                    option.matches().candidateCount() == 0 || option.source() == Source.COARSE
+                            ? rows.none()
+                            : rows.load(option.matches(), option.parts());
             if (option.matches().candidateCount() == 0 || cached.stream().allMatch(Hit::isServed)) {
                 return serve(option, cached, exact == null ? target : null);
             }
@@ -89,9 +94,14 @@ final class RangeChoice<S, C> {
             options.add(new Option(coarse, List.of(), Source.COARSE));
         }
         for (FilterIds.Cover cover : filter.ids().covers()) {
-            List<Matches> parts = cover.filters().stream().flatMap(id -> Stream.ofNullable(load(id))).filter(part -> !part.isUnselective()).toList();
+            List<Matches> parts = cover.filters().stream()
+                    .flatMap(id -> Stream.ofNullable(load(id)))
+                    .filter(part -> !part.isUnselective())
+                    .toList();
             if (parts.size() == cover.filters().size()) {
-                Matches.union(parts).ifPresent(union -> options.add(new Option(union, parts, cover.holdsTarget() ? Source.AROUND_TARGET : Source.AROUND_SCAN)));
+                Matches.union(parts)
+                        .ifPresent(union -> options.add(new Option(
+                                union, parts, cover.holdsTarget() ? Source.AROUND_TARGET : Source.AROUND_SCAN)));
             }
         }
         options.sort(Comparator.comparingInt(option -> option.matches().candidateCount()));
@@ -99,7 +109,8 @@ final class RangeChoice<S, C> {
     }
 
     /** {@code unlearnt} is the target, if it has no entry yet: one is then derived from the rows as they are served. */
-    private RangeRead<S, C> serve(Option option, List<@Nullable CachedColumn<C>> cached, @Nullable Fingerprint unlearnt) {
+    private RangeRead<S, C> serve(
+            Option option, List<@Nullable CachedColumn<C>> cached, @Nullable Fingerprint unlearnt) {
         Matches matches = option.matches();
         boolean derive = unlearnt != null && option.source() != Source.AROUND_SCAN;
         count(option, cached);
@@ -109,7 +120,11 @@ final class RangeChoice<S, C> {
             }
             return new RangeRead.Skip<>(derive ? new RangeRead.Finding(matches, true) : option.finding());
         }
-        Hit<S, C> hit = new Hit<>(option.finding(), prunesAlike(matches), rows.id(matches), cached,
+        Hit<S, C> hit = new Hit<>(
+                option.finding(),
+                prunesAlike(matches),
+                rows.id(matches),
+                cached,
                 option.source() == Source.COARSE ? rows.collectNothing() : rows.collect(cached));
         return derive ? learn(requireNonNull(unlearnt), hit) : hit;
     }
@@ -119,7 +134,8 @@ final class RangeChoice<S, C> {
         counters.increment(Counter.PREDICATE_HITS);
         counters.add(Counter.SKIPPED_ROWS, matches.skippedRows());
         if (option.source() != Source.TARGET || !filter.ids().whole()) {
-            counters.increment(option.source() == Source.COARSE ? Counter.PREDICATE_COARSE_HITS : Counter.PREDICATE_WIDER_HITS);
+            counters.increment(
+                    option.source() == Source.COARSE ? Counter.PREDICATE_COARSE_HITS : Counter.PREDICATE_WIDER_HITS);
         }
         long served = cached.stream().filter(Hit::isServed).count();
         if (matches.candidateCount() == 0 || served == cached.size()) {
@@ -128,24 +144,38 @@ final class RangeChoice<S, C> {
         if (matches.candidateCount() > 0 && (served > 0 || cached.isEmpty())) {
             counters.increment(served == cached.size() ? Counter.ROW_HITS : Counter.ROW_PARTIAL_HITS);
             counters.add(Counter.ROWS_SERVED, matches.candidateCount());
-            counters.add(Counter.ROW_BYTES_SERVED, cached.stream().mapToLong(values -> values == null ? 0 : values.sizeBytes()).sum());
+            counters.add(
+                    Counter.ROW_BYTES_SERVED,
+                    cached.stream()
+                            .mapToLong(values -> values == null ? 0 : values.sizeBytes())
+                            .sum());
         }
     }
 
     private Learning<S, C> learn(Fingerprint target, @Nullable Hit<S, C> base) {
         RowCollector<S, C> collector = rows.collect(rows.none());
-        Matches.Origin inherited = base == null ? null : base.finding().matches().origin();
-        MatchRecorder recorder = inherited == null ? new MatchRecorder(filter.maxSelectivity(), range.expectedRows(), range.pruning()) : new MatchRecorder(inherited);
+        Matches.Origin inherited =
+                base == null ? null : base.finding().matches().origin();
+        MatchRecorder recorder = inherited == null
+                ? new MatchRecorder(filter.maxSelectivity(), range.expectedRows(), range.pruning())
+                : new MatchRecorder(inherited);
         return new Learning<>(recorder, collector, base, matches -> {
             if (!matches.isUnselective()) {
-                collector.publish(rows.id(matches), matches.candidateCount(), matches.origin().nanos());
+                collector.publish(
+                        rows.id(matches),
+                        matches.candidateCount(),
+                        matches.origin().nanos());
             }
             predicates.put(range.key(target), matches, range.tiers(filter));
             counters.increment(matches.isUnselective() ? Counter.PREDICATE_UNSELECTIVE : Counter.PREDICATE_LEARNT);
         });
     }
 
-    private boolean prunesAlike(Matches matches) { return matches.origin().pruning().equals(range.pruning()); }
+    private boolean prunesAlike(Matches matches) {
+        return matches.origin().pruning().equals(range.pruning());
+    }
 
-    private @Nullable Matches load(Fingerprint id) { return predicates.load(range.key(id), range.tiers(filter)); }
+    private @Nullable Matches load(Fingerprint id) {
+        return predicates.load(range.key(id), range.tiers(filter));
+    }
 }

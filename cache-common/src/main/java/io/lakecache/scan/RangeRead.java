@@ -6,10 +6,13 @@ import org.jspecify.annotations.Nullable;
 /** How to read one range. */
 public sealed interface RangeRead<S, C> permits RangeRead.Stock, RangeRead.Skip, Learning, Hit {
     /** What is known of the range so far. */
-    @Nullable Finding finding();
+    @Nullable
+    Finding finding();
 
     /** Whether reading on still adds to the caches. */
-    default boolean isCollecting() { return false; }
+    default boolean isCollecting() {
+        return false;
+    }
 
     /** {@code ofTarget} is false if the matches are those of a wider filter than the one to learn. */
     record Finding(Matches matches, boolean ofTarget) {}

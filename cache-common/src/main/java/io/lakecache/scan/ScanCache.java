@@ -1,19 +1,19 @@
 package io.lakecache.scan;
 
-import io.lakecache.metrics.Counters;
+import io.lakecache.fetch.Warming;
+import io.lakecache.fetch.WarmupRuns;
 import io.lakecache.key.Fingerprint;
-import java.io.IOException;
-import java.util.List;
-import java.util.function.LongConsumer;
+import io.lakecache.metrics.Counters;
 import io.lakecache.predicate.Matches;
 import io.lakecache.predicate.PredicateCache;
 import io.lakecache.predicate.Pruning;
-import org.roaringbitmap.RoaringBitmap;
 import io.lakecache.rows.RowCache;
 import io.lakecache.rows.ScanColumn;
 import io.lakecache.store.Tiers;
-import io.lakecache.fetch.Warming;
-import io.lakecache.fetch.WarmupRuns;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Chooses, from the predicate and row caches, the cheapest right way to read a range. */
 public final class ScanCache {
@@ -31,11 +31,14 @@ public final class ScanCache {
     }
 
     /** A warm-up skips a range that has nothing to add to the caches. */
-    public <S, C> RangeRead<S, C> open(ScanRange range, ScanFilter filter, List<ScanColumn<S, C>> columns, Counters counters) {
-        RangeRead<S, C> read = new RangeChoice<>(predicates, new CandidateRows<>(rows, range, filter, columns), counters).choose(() -> {
-            Warming warming = filter.warming();
-            return warming == null || warmups.join(warming).spendOnLearning(range.length());
-        });
+    public <S, C> RangeRead<S, C> open(
+            ScanRange range, ScanFilter filter, List<ScanColumn<S, C>> columns, Counters counters) {
+        RangeRead<S, C> read = new RangeChoice<>(
+                        predicates, new CandidateRows<>(rows, range, filter, columns), counters)
+                .choose(() -> {
+                    Warming warming = filter.warming();
+                    return warming == null || warmups.join(warming).spendOnLearning(range.length());
+                });
         if (filter.warming() == null || read.isCollecting()) {
             return read;
         }
@@ -52,7 +55,10 @@ public final class ScanCache {
 
     /** The ascending offsets that some deletes remove, loaded once for all filters and queries. */
     public int[] deletedOffsets(ScanRange range, Fingerprint deletes, DeleteLoader loader) throws IOException {
-        Fingerprint key = Fingerprint.of("deleted offsets").add(range.file().id()).add(deletes).buildBeside(range.file().id());
+        Fingerprint key = Fingerprint.of("deleted offsets")
+                .add(range.file().id())
+                .add(deletes)
+                .buildBeside(range.file().id());
         Tiers tiers = range.file().confidential() ? Tiers.MEMORY : Tiers.MEMORY_AND_DISK;
         Matches deleted = predicates.load(key, tiers);
         if (deleted == null) {

@@ -1,9 +1,9 @@
 package io.lakecache.scan;
 
-import io.lakecache.filter.FilterIds;
-import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
 import io.lakecache.fetch.Warming;
+import io.lakecache.filter.FilterIds;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A scan's filter, and what the scan may do with it.
@@ -12,4 +12,9 @@ import io.lakecache.fetch.Warming;
  * @param useRows whether the row cache is on
  * @param warming null unless the scan is a warm-up, which wants no rows
  */
-public record ScanFilter(FilterIds ids, boolean stable, boolean useRows, double maxSelectivity, @Nullable Warming warming) implements Serializable {}
+public record ScanFilter(
+        FilterIds ids,
+        boolean stable,
+        boolean useRows,
+        double maxSelectivity,
+        @Nullable Warming warming) implements Serializable {}

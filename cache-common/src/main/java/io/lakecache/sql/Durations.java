@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads lengths of time as people write them. */
-final class Durations {
+public final class Durations {
     static final Duration MAX = ChronoUnit.YEARS.getDuration().multipliedBy(100);
 
     private static final Pattern AMOUNT = Pattern.compile("(\\d{1,10})\\s*([A-Z]*)");
@@ -35,7 +35,7 @@ final class Durations {
     }
 
     /** Takes seconds, an amount with a unit, or ISO 8601. Zero unless it is from a second to {@link #MAX}. */
-    static Duration parse(String text) {
+    public static Duration parse(String text) {
         String upper = text.toUpperCase(Locale.ROOT);
         Matcher amount = AMOUNT.matcher(upper);
         try {

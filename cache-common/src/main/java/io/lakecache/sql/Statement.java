@@ -118,6 +118,14 @@ public sealed interface Statement {
         }
     }
 
+    /** Changes a setting of the result cache for all sessions, until the process ends. */
+    record Configure(String key, String value, Position position) implements Statement {
+        @Override
+        public Shape shape() {
+            return Shape.NOTHING;
+        }
+    }
+
     /** Reads one of the system tables. */
     record Show(Shape shape) implements Statement {}
 }

@@ -51,6 +51,8 @@ public final class StatementParser {
             return this::setPreload;
         } else if (tokens.at("SHOW", "PRELOAD") || tokens.at("SHOW", "VCLUSTER") || tokens.at("SHOW", "EXTENDED")) {
             return this::showPreload;
+        } else if (tokens.accept("ALTER", "LAKECACHE")) {
+            return this::configure;
         } else if (tokens.accept("CLEAR", "LAKECACHE")) {
             return this::clear;
         } else if (tokens.accept("CREATE", "CACHE", "RULE")) {
@@ -171,6 +173,17 @@ public final class StatementParser {
             table = tokens.table();
         }
         return new Statement.Clear(layers, table);
+    }
+
+    private Statement configure() {
+        tokens.expect("SET");
+        Position position = tokens.position();
+        StringBuilder key = new StringBuilder(tokens.value("a setting's name"));
+        while (tokens.at(".") || tokens.at("-")) {
+            key.append(tokens.next().text()).append(tokens.name("the rest of the setting's name"));
+        }
+        tokens.expect("=");
+        return new Statement.Configure(key.toString(), tokens.value("the setting's value"), position);
     }
 
     private Statement createRule() {

@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Evicts what saves the least time for its bytes, counting every use: Cherkasova's greedy dual-size frequency policy. A
@@ -20,7 +20,8 @@ public final class BenefitOrder<K> implements EvictionPolicy<K> {
     private record Entry<K>(K key, int bytes, int uses, double worth, long sequence) {}
 
     private final Map<K, Entry<K>> entries = new HashMap<>();
-    private final NavigableSet<Entry<K>> byWorth = new TreeSet<>(Comparator.<Entry<K>>comparingDouble(Entry::worth).thenComparingLong(Entry::sequence));
+    private final NavigableSet<Entry<K>> byWorth =
+            new TreeSet<>(Comparator.<Entry<K>>comparingDouble(Entry::worth).thenComparingLong(Entry::sequence));
 
     /** The uses of entries that have left, oldest first, so that one that keeps coming back earns its place. */
     private final Map<K, Integer> formerUses = new LinkedHashMap<>();
@@ -32,10 +33,14 @@ public final class BenefitOrder<K> implements EvictionPolicy<K> {
     private long sequence;
 
     @Override
-    public long totalBytes() { return totalBytes; }
+    public long totalBytes() {
+        return totalBytes;
+    }
 
     @Override
-    public boolean contains(K key) { return entries.containsKey(key); }
+    public boolean contains(K key) {
+        return entries.containsKey(key);
+    }
 
     @Override
     public void addIfAbsent(K key, int bytes) {
@@ -69,7 +74,9 @@ public final class BenefitOrder<K> implements EvictionPolicy<K> {
     }
 
     @Override
-    public Stream<K> keys() { return entries.keySet().stream(); }
+    public Stream<K> keys() {
+        return entries.keySet().stream();
+    }
 
     @Override
     public Optional<K> coldest() {

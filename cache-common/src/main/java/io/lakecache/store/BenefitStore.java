@@ -1,15 +1,17 @@
 package io.lakecache.store;
 
-import java.util.function.BiConsumer;
-import java.util.concurrent.ConcurrentHashMap;
+import static java.util.Objects.requireNonNull;
+
 import io.lakecache.key.Fingerprint;
 import java.util.HashMap;
-import java.util.function.IntPredicate;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Immutable values on the heap, within a byte budget, kept by the time that they save. */
-final class BenefitStore<V> {
+public final class BenefitStore<V> {
     /** The key, and the nodes of the map and of the order. */
     private static final int ENTRY_OVERHEAD_BYTES = 240;
 
@@ -17,17 +19,20 @@ final class BenefitStore<V> {
     private final BenefitOrder<Fingerprint> order = new BenefitOrder<>();
     private final long maxBytes;
     private final BiConsumer<Fingerprint, V> onEviction;
+    private int maxEntries = Integer.MAX_VALUE;
 
-    BenefitStore(long maxBytes, BiConsumer<Fingerprint, V> onEviction) {
+    public BenefitStore(long maxBytes, BiConsumer<Fingerprint, V> onEviction) {
         this.maxBytes = maxBytes;
         this.onEviction = onEviction;
     }
 
-    @Nullable V find(Fingerprint key) { return values.get(key); }
+    public @Nullable V find(Fingerprint key) {
+        return values.get(key);
+    }
 
     /** Stores the value unless it is the stored one, and counts a use of it. */
     @SuppressWarnings("ReferenceEquality")
-    void use(Fingerprint key, V value, long sizeBytes, double nanosPerByte) {
+    public void use(Fingerprint key, V value, long sizeBytes, double nanosPerByte) {
         long charge = ENTRY_OVERHEAD_BYTES + sizeBytes;
         Map<Fingerprint, V> evicted = new HashMap<>();
         synchronized (order) {
@@ -35,30 +40,43 @@ final class BenefitStore<V> {
                 order.remove(key);
             }
             if (charge > Math.min(maxBytes, Integer.MAX_VALUE)) {
-                evicted.put(key, values.remove(key));
+                values.remove(key);
+                evicted.put(key, value);
             } else {
                 order.addIfAbsent(key, (int) charge);
                 order.recordUse(key, nanosPerByte);
             }
-            while (order.totalBytes() > maxBytes) {
-                Fingerprint victim = order.coldest().orElseThrow();
-                order.remove(victim);
-                evicted.put(victim, values.remove(victim));
-            }
+            shrink(evicted::put);
         }
         evicted.forEach(onEviction);
     }
 
-    void clear(IntPredicate folders) {
+    public void limitEntries(int count) {
         synchronized (order) {
-            for (Fingerprint key : order.keys().filter(stored -> folders.test(stored.folder())).toList()) {
+            maxEntries = count;
+            shrink(onEviction);
+        }
+    }
+
+    private void shrink(BiConsumer<Fingerprint, V> evicted) {
+        while (order.totalBytes() > maxBytes || values.size() > maxEntries) {
+            Fingerprint victim = order.coldest().orElseThrow();
+            order.remove(victim);
+            evicted.accept(victim, requireNonNull(values.remove(victim)));
+        }
+    }
+
+    public void clear(IntPredicate folders) {
+        synchronized (order) {
+            for (Fingerprint key :
+                    order.keys().filter(stored -> folders.test(stored.folder())).toList()) {
                 order.remove(key);
                 values.remove(key);
             }
         }
     }
 
-    long usedBytes() {
+    public long usedBytes() {
         synchronized (order) {
             return order.totalBytes();
         }

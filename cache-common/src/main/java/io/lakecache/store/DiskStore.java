@@ -1,7 +1,5 @@
 package io.lakecache.store;
 
-import java.util.function.LongFunction;
-
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.IntPredicate;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,13 +37,19 @@ public final class DiskStore {
     private final Counters counters;
 
     /** Opens the store {@code name} in each of the parents, which share the limit equally. {@code policy} takes a capacity. */
-    public DiskStore(List<Path> parents, String name, long limitBytes, LongFunction<EvictionPolicy<Long>> policy, WriteQueue queue, Counters counters)
+    public DiskStore(
+            List<Path> parents,
+            String name,
+            long limitBytes,
+            LongFunction<EvictionPolicy<Long>> policy,
+            WriteQueue queue,
+            Counters counters)
             throws IOException {
         this.queue = queue;
         this.counters = counters;
         for (Path parent : parents) {
-            directories.add(
-                    new PageDirectory(parent.resolve(name + "-v" + Frames.VERSION), limitBytes / parents.size(), policy));
+            directories.add(new PageDirectory(
+                    parent.resolve(name + "-v" + Frames.VERSION), limitBytes / parents.size(), policy));
         }
         queue.offer(0, this::restore);
     }
@@ -58,7 +63,8 @@ public final class DiskStore {
     }
 
     /** Tells eviction that the entry was wanted again, and what that saved. */
-    public void recordUse(Fingerprint key, double nanosPerByte) { directory(key).recordUse(PageDirectory.id(key), nanosPerByte);
+    public void recordUse(Fingerprint key, double nanosPerByte) {
+        directory(key).recordUse(PageDirectory.id(key), nanosPerByte);
     }
 
     public byte @Nullable [] read(Fingerprint key) {

@@ -1,12 +1,12 @@
 package io.lakecache.store;
 
 import io.lakecache.key.Fingerprint;
-
 import jdk.jfr.Category;
 import jdk.jfr.Enabled;
 import jdk.jfr.Event;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
+
 /** A flight recorder event for each use of an entry. A recording of them is a trace for {@code testing/bench replay}. */
 @Name(EntryUsed.NAME)
 @Category("Lakecache")

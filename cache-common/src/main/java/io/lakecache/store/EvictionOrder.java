@@ -1,14 +1,12 @@
 package io.lakecache.store;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +30,8 @@ final class EvictionOrder {
         long bytes;
     }
 
-    EvictionOrder(long capacityBytes, EvictionPolicy<Long> ordinary) { this.ordinary = ordinary;
+    EvictionOrder(long capacityBytes, EvictionPolicy<Long> ordinary) {
+        this.ordinary = ordinary;
         maxHeldBytes = (long) (capacityBytes * HELD_SHARE);
     }
 
@@ -54,7 +53,8 @@ final class EvictionOrder {
         }
     }
 
-    synchronized void recordUse(long id, double nanosPerByte) { ordinary.recordUse(id, nanosPerByte);
+    synchronized void recordUse(long id, double nanosPerByte) {
+        ordinary.recordUse(id, nanosPerByte);
     }
 
     synchronized void remove(long id) {

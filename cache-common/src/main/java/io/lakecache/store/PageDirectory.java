@@ -1,8 +1,5 @@
 package io.lakecache.store;
 
-import java.util.function.LongFunction;
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import alluxio.client.file.cache.PageId;
@@ -25,11 +22,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntPredicate;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -103,7 +102,8 @@ final class PageDirectory {
         return (int) length;
     }
 
-    void recordUse(long id, double nanosPerByte) { order.recordUse(id, nanosPerByte);
+    void recordUse(long id, double nanosPerByte) {
+        order.recordUse(id, nanosPerByte);
     }
 
     /** Returns false if the file is gone, and throws if it is too short. */

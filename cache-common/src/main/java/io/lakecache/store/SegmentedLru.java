@@ -1,13 +1,10 @@
 package io.lakecache.store;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,22 +26,26 @@ public final class SegmentedLru<K> implements EvictionPolicy<K> {
         maxReusedBytes = (long) (capacityBytes * PROTECTED_SHARE);
     }
 
-    @Override public long totalBytes() {
+    @Override
+    public long totalBytes() {
         return totalBytes;
     }
 
-    @Override public boolean contains(K id) {
+    @Override
+    public boolean contains(K id) {
         return probation.containsKey(id) || reused.containsKey(id);
     }
 
-    @Override public void addIfAbsent(K id, int bytes) {
+    @Override
+    public void addIfAbsent(K id, int bytes) {
         if (!contains(id)) {
             probation.put(id, bytes);
             totalBytes += bytes;
         }
     }
 
-    @Override public void recordUse(K id, double nanosPerByte) {
+    @Override
+    public void recordUse(K id, double nanosPerByte) {
         Integer bytes = take(id);
         if (bytes == null) {
             return;
@@ -58,15 +59,20 @@ public final class SegmentedLru<K> implements EvictionPolicy<K> {
         }
     }
 
-    @Override public void remove(K id) {
+    @Override
+    public void remove(K id) {
         take(id);
     }
 
-    @Override public Stream<K> keys() {
+    @Override
+    public Stream<K> keys() {
         return Stream.concat(probation.keySet().stream(), reused.keySet().stream());
     }
 
-    @Override public Optional<K> coldest() { return (probation.isEmpty() ? reused : probation).keySet().stream().findFirst(); }
+    @Override
+    public Optional<K> coldest() {
+        return (probation.isEmpty() ? reused : probation).keySet().stream().findFirst();
+    }
 
     private @Nullable Integer take(K id) {
         Integer bytes = reused.remove(id);

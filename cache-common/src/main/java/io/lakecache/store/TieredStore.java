@@ -1,13 +1,13 @@
 package io.lakecache.store;
 
-import java.util.function.BiConsumer;
-import java.nio.ByteBuffer;
 import io.lakecache.key.Fingerprint;
+import java.nio.ByteBuffer;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Immutable values in memory, with a copy on disk that outlasts eviction and restarts. Both keep what saves most time. */
 public final class TieredStore<V> {
@@ -16,7 +16,8 @@ public final class TieredStore<V> {
     private final ToLongFunction<V> sizeBytes;
 
     /** {@code onEviction} is told of each value that leaves the memory for want of room. */
-    public TieredStore(long maxMemoryBytes, ToLongFunction<V> sizeBytes, DiskStore disk, BiConsumer<Fingerprint, V> onEviction) {
+    public TieredStore(
+            long maxMemoryBytes, ToLongFunction<V> sizeBytes, DiskStore disk, BiConsumer<Fingerprint, V> onEviction) {
         this.memory = new BenefitStore<>(maxMemoryBytes, onEviction);
         this.disk = disk;
         this.sizeBytes = sizeBytes;
@@ -58,9 +59,13 @@ public final class TieredStore<V> {
         disk.clear(folders);
     }
 
-    public long memoryBytes() { return memory.usedBytes(); }
+    public long memoryBytes() {
+        return memory.usedBytes();
+    }
 
-    public long diskBytes() { return disk.usedBytes(); }
+    public long diskBytes() {
+        return disk.usedBytes();
+    }
 
     private void keep(Fingerprint key, V value, double nanosPerByte) {
         long size = sizeBytes.applyAsLong(value);

@@ -1,5 +1,6 @@
 package io.lakecache.warmup;
 
+import io.lakecache.result.ResultCache;
 import io.lakecache.sql.Dialect;
 import io.lakecache.state.StateFiles;
 import java.util.Set;
@@ -24,6 +25,8 @@ public interface WarmupEngine {
 
     /** Runs the work on this thread, with the owner's rights. */
     <T> T actFor(Owner owner, Function<WarmupSession, T> work);
+
+    ResultCache results();
 
     /** The nodes that read data. */
     Set<String> nodes();

@@ -1,6 +1,7 @@
 package io.lakecache.warmup;
 
 import io.lakecache.config.Clearing;
+import io.lakecache.config.InvalidSettingException;
 import io.lakecache.fetch.WarmupReport;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.sql.Position;
@@ -170,12 +171,18 @@ public final class WarmupService implements AutoCloseable {
         if (!settings.administrators().isEmpty()
                 && !settings.administrators().contains(session.owner().user())) {
             throw new StatementException(
-                    "Access denied: only Lakecache's administrators may clear caches, or change preload lists and rules");
+                    "Access denied: only Lakecache's administrators may clear caches, or change settings, preload lists and rules");
         }
         if (statement instanceof Statement.SetPreload set) {
             preloads.set(set, session);
         } else if (statement instanceof Statement.CreateRule create) {
             rules.create(create);
+        } else if (statement instanceof Statement.Configure change) {
+            try {
+                engine.results().configure(current -> current.with(change.key(), change.value()));
+            } catch (InvalidSettingException e) {
+                throw change.position().error("Cannot set " + e.key() + ": " + e.problem());
+            }
         } else if (statement instanceof Statement.DropRule drop) {
             rules.drop(drop);
         } else {

@@ -1,10 +1,5 @@
 package io.lakecache.scan;
 
-import java.util.Collections;
-
-import io.lakecache.filter.FilterIds;
-import io.lakecache.predicate.Pruning;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,11 +8,13 @@ import io.lakecache.NodeCache;
 import io.lakecache.config.Admission;
 import io.lakecache.config.Budget;
 import io.lakecache.config.NodeSettings;
+import io.lakecache.filter.FilterIds;
 import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.key.StorageScope;
 import io.lakecache.metrics.Counter;
 import io.lakecache.predicate.Matches;
+import io.lakecache.predicate.Pruning;
 import io.lakecache.rows.CachedColumn;
 import io.lakecache.rows.ColumnFormat;
 import io.lakecache.rows.ScanColumn;
@@ -25,6 +22,7 @@ import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -50,8 +48,8 @@ class ScanCacheTest {
 
     private NodeCache cache;
     private FileVersion file = FILE;
-private Pruning pruning = Pruning.NONE;
-private List<FilterIds.Cover> covers = List.of();
+    private Pruning pruning = Pruning.NONE;
+    private List<FilterIds.Cover> covers = List.of();
 
     @BeforeEach
     void start() {
@@ -145,7 +143,9 @@ private List<FilterIds.Cover> covers = List.of();
     void offsetsTakeUnderFourBytesEach() {
         RoaringBitmap matches = new RoaringBitmap();
         new Random(1).ints(5_000, 0, 5_000_000).forEach(matches::add);
-        assertThat(Matches.of(matches, new Matches.Origin(5_000_000, 1, Pruning.NONE)).sizeBytes()).isLessThan(4L * matches.getCardinality());
+        assertThat(Matches.of(matches, new Matches.Origin(5_000_000, 1, Pruning.NONE))
+                        .sizeBytes())
+                .isLessThan(4L * matches.getCardinality());
     }
 
     @Test
@@ -164,38 +164,44 @@ private List<FilterIds.Cover> covers = List.of();
     }
 
     @Test
-void underMemoryPressureAnEntryCoarsensTowardMayMatch() {
-file = FILE.asConfidential();
-IntPredicate clustered = row -> row > 150_000 && row < 160_000 && row % 2 == 0;
-learn(0, clustered, ROWS).finish();
-for (int filter = 1; filter < 10_000; filter++) {
-learn(filter, row -> false, BATCH).finish();
-Collections.nCopies(30, filter).forEach(this::open);
-}
-int[] rows = ((Learning<int[], int[]>) open(0)).base().candidates();
-assertThat(cache.counters().get(Counter.PREDICATE_COARSE_HITS)).isEqualTo(1);
-assertThat(rows).contains(IntStream.range(0, ROWS).filter(clustered).toArray()).hasSizeBetween(9_000, 10_000);
-}
+    void underMemoryPressureAnEntryCoarsensTowardMayMatch() {
+        file = FILE.asConfidential();
+        IntPredicate clustered = row -> row > 150_000 && row < 160_000 && row % 2 == 0;
+        learn(0, clustered, ROWS).finish();
+        for (int filter = 1; filter < 10_000; filter++) {
+            learn(filter, row -> false, BATCH).finish();
+            Collections.nCopies(30, filter).forEach(this::open);
+        }
+        int[] rows = ((Learning<int[], int[]>) open(0)).base().candidates();
+        assertThat(cache.counters().get(Counter.PREDICATE_COARSE_HITS)).isEqualTo(1);
+        assertThat(rows)
+                .contains(IntStream.range(0, ROWS).filter(clustered).toArray())
+                .hasSizeBetween(9_000, 10_000);
+    }
 
-@Test
-void twoEntriesTogetherServeTheRowsOfEither() {
-learn(1, row -> row % 30 == 0, ROWS).finish();
-learn(2, row -> row % 45 == 0, ROWS).finish();
-covers = List.of(new FilterIds.Cover(List.of(id(1), id(2)), false));
-assertThat(served(3)).isEqualTo(IntStream.range(0, ROWS).filter(row -> row % 30 == 0 || row % 45 == 0).toArray());
-}
+    @Test
+    void twoEntriesTogetherServeTheRowsOfEither() {
+        learn(1, row -> row % 30 == 0, ROWS).finish();
+        learn(2, row -> row % 45 == 0, ROWS).finish();
+        covers = List.of(new FilterIds.Cover(List.of(id(1), id(2)), false));
+        assertThat(served(3))
+                .isEqualTo(IntStream.range(0, ROWS)
+                        .filter(row -> row % 30 == 0 || row % 45 == 0)
+                        .toArray());
+    }
 
-@Test
-void rowsCountedUnderOtherPruningAreNeverReadFromTheFile() {
-pruning = new Pruning(id(1), true);
-learn(1, row -> row < ROWS / 3, ROWS).finish();
-learn(2, row -> row % 100 == 0, ROWS).finish();
-pruning = new Pruning(id(2), true);
-assertThat(open(1)).as("its values are not cached").isInstanceOf(Learning.class);
-assertThat(served(2)).hasSize(ROWS / 100);
-}
+    @Test
+    void rowsCountedUnderOtherPruningAreNeverReadFromTheFile() {
+        pruning = new Pruning(id(1), true);
+        learn(1, row -> row < ROWS / 3, ROWS).finish();
+        learn(2, row -> row % 100 == 0, ROWS).finish();
+        pruning = new Pruning(id(2), true);
+        assertThat(open(1)).as("its values are not cached").isInstanceOf(Learning.class);
+        assertThat(served(2)).hasSize(ROWS / 100);
+    }
 
-@Test void aFilterIsAdmittedOnItsSecondQuery() {
+    @Test
+    void aFilterIsAdmittedOnItsSecondQuery() {
         Fingerprint filter = Fingerprint.of("filter").build();
         assertThat(cache.history().admit("t", filter, 1, Admission.DEFAULT)).isFalse();
         assertThat(cache.history().admit("t", filter, 1, Admission.DEFAULT))
@@ -226,9 +232,11 @@ assertThat(served(2)).hasSize(ROWS / 100);
                         cache.counters());
     }
 
-    private static Fingerprint id(int filter) { return Fingerprint.of("filter").add(filter).build(); }
+    private static Fingerprint id(int filter) {
+        return Fingerprint.of("filter").add(filter).build();
+    }
 
-private Learning<int[], int[]> learn(int id, IntPredicate filter, int rows) {
+    private Learning<int[], int[]> learn(int id, IntPredicate filter, int rows) {
         Learning<int[], int[]> learning = (Learning<int[], int[]>) open(id);
         for (int start = 0; start < rows && learning.isActive(); start += BATCH) {
             int[] matches = IntStream.range(start, start + BATCH).filter(filter).toArray();
@@ -270,9 +278,13 @@ private Learning<int[], int[]> learn(int id, IntPredicate filter, int rows) {
             };
         }
 
-        @Override public int[] values(int[] chunk) { return chunk; }
+        @Override
+        public int[] values(int[] chunk) {
+            return chunk;
+        }
 
-@Override public long sizeBytes(int[] chunk) {
+        @Override
+        public long sizeBytes(int[] chunk) {
             return 4L * chunk.length;
         }
 

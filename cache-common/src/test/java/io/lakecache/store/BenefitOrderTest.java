@@ -1,9 +1,10 @@
 package io.lakecache.store;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class BenefitOrderTest {
     private final BenefitOrder<String> order = new BenefitOrder<>();
@@ -22,10 +23,12 @@ class BenefitOrderTest {
     @Test
     void anEntryThatKeepsComingBackDisplacesOneThatIsNoLongerUsed() {
         use("idle", 100);
-        List<String> victims = IntStream.range(0, 20).mapToObj(run -> {
-            use("recurring", 1);
-            return evict();
-        }).toList();
+        List<String> victims = IntStream.range(0, 20)
+                .mapToObj(run -> {
+                    use("recurring", 1);
+                    return evict();
+                })
+                .toList();
         assertThat(victims).startsWith("recurring").contains("idle");
     }
 

@@ -3,6 +3,8 @@ package io.lakecache.warmup;
 import io.lakecache.config.Clearing;
 import io.lakecache.fetch.Warming;
 import io.lakecache.fetch.WarmupReport;
+import io.lakecache.metrics.Counters;
+import io.lakecache.result.ResultCache;
 import io.lakecache.sql.Dialect;
 import io.lakecache.sql.Statement.CacheSelect;
 import io.lakecache.sql.TableReference;
@@ -92,6 +94,11 @@ final class FakeEngine extends Clock implements WarmupEngine {
     @Override
     public <T> T actFor(Owner owner, Function<WarmupSession, T> work) {
         return work.apply(new Session(owner));
+    }
+
+    @Override
+    public ResultCache results() {
+        return new ResultCache(0, new Counters());
     }
 
     @Override

@@ -3,6 +3,9 @@ package io.lakecache.spark;
 import io.lakecache.spark.iceberg.IcebergCatalogs;
 import io.lakecache.spark.node.Libraries;
 import io.lakecache.spark.node.Scala;
+import io.lakecache.spark.partials.PartialsRule;
+import io.lakecache.spark.results.ResultRule;
+import io.lakecache.spark.results.ResultStrategy;
 import io.lakecache.spark.system.SystemCatalog;
 import io.lakecache.spark.warmup.HotFilterRule;
 import io.lakecache.spark.warmup.LakecacheParser;
@@ -25,6 +28,8 @@ public final class LakecacheExtensions extends AbstractFunction1<SparkSessionExt
         Scala.list(SparkContext$.MODULE$.getActive().toList()).forEach(Installation::install);
         extensions.injectParser((session, next) -> new LakecacheParser(next));
         extensions.injectHintResolutionRule(CatalogRule::new);
+        extensions.injectPlanNormalizationRule(ResultRule::new);
+        extensions.injectPlannerStrategy(session -> new ResultStrategy());
         extensions.injectPreCBORule(HotFilterRule::new);
         // Adaptive execution shows a preparation rule the whole plan. Without it, only columnar rules run.
         extensions.injectQueryStagePrepRule(session -> new ScanRule());
@@ -32,6 +37,12 @@ public final class LakecacheExtensions extends AbstractFunction1<SparkSessionExt
             @Override
             public Rule<SparkPlan> preColumnarTransitions() {
                 return new ScanRule();
+            }
+        });
+        extensions.injectColumnar(session -> new ColumnarRule() {
+            @Override
+            public Rule<SparkPlan> preColumnarTransitions() {
+                return new PartialsRule();
             }
         });
         return BoxedUnit.UNIT;

@@ -1,11 +1,8 @@
 package io.lakecache.spark;
 
-import java.util.function.Function;
+import io.lakecache.placement.TaskPlanner;
 import io.lakecache.spark.joins.JoinFilter;
 import io.lakecache.spark.joins.JoinGraph;
-import java.util.function.Supplier;
-
-import io.lakecache.placement.TaskPlanner;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.Settings;
 import io.lakecache.spark.plan.FilterChain;
@@ -18,6 +15,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
@@ -30,27 +29,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts our node above each scan that we recognise. The filters above it stay. */
 final class ScanRule extends Rule<SparkPlan> {
-    /** Set on the threads of a streaming query. */
-    private static final String STREAMING_QUERY_ID = "sql.streaming.queryId";
 
     @Override
     public SparkPlan apply(SparkPlan plan) {
         SparkContext context = plan.session().sparkContext();
         boolean useFilters = Settings.isPredicateCacheEnabled(plan.conf());
         boolean placeTasks = Settings.isBlockCacheEnabled(plan.conf()) && !context.isLocal();
-        if (context.getLocalProperty(STREAMING_QUERY_ID) != null) {
+        if (Scans.isStreaming(context)) {
             return plan;
         }
         TaskPlanner.Layout layout =
                 plan.exists(ScanRule::dependsOnTasks) ? TaskPlanner.Layout.FIXED : TaskPlanner.Layout.FREE;
         WarmupService rules = SparkWarmups.of(context).service();
-        Function<SparkPlan, List<JoinFilter>> joins = useFilters && layout == TaskPlanner.Layout.FREE ? joinFilters(plan) : scan -> List.of();
-return rewrite(plan, new ArrayDeque<>(), (scan, above) -> {
+        Function<SparkPlan, List<JoinFilter>> joins =
+                useFilters && layout == TaskPlanner.Layout.FREE ? joinFilters(plan) : scan -> List.of();
+        return rewrite(plan, new ArrayDeque<>(), (scan, above) -> {
             if (!Scans.table(scan).map(rules::allows).orElse(true)) {
                 return ScanSpec.DENIED;
             }
             List<Expression> conjuncts = useFilters ? FilterChain.conjuncts(above) : List.of();
-            ScanSpec spec = new ScanSpec(conjuncts, joins.apply(scan), layout, true, null);
+            ScanSpec spec = new ScanSpec(conjuncts, joins.apply(scan), layout, true, null, null);
             return (!spec.isFiltered() && !placeTasks)
                             || Scans.planner(scan, spec).isEmpty()
                     ? null
@@ -59,14 +57,19 @@ return rewrite(plan, new ArrayDeque<>(), (scan, above) -> {
     }
 
     /** The graph is made for the first scan that asks: in most stages of an adaptive plan, none does. */
-private Function<SparkPlan, List<JoinFilter>> joinFilters(SparkPlan plan) {
-Supplier<JoinGraph> graph = com.google.common.base.Suppliers.memoize(() -> new JoinGraph(plan));
-return scan -> {
-try { return graph.get().filters(scan); } catch (RuntimeException | StackOverflowError e) { log().info("A scan runs without join filters", e); return List.of(); }
-};
-}
+    private Function<SparkPlan, List<JoinFilter>> joinFilters(SparkPlan plan) {
+        Supplier<JoinGraph> graph = com.google.common.base.Suppliers.memoize(() -> new JoinGraph(plan));
+        return scan -> {
+            try {
+                return graph.get().filters(scan);
+            } catch (RuntimeException | StackOverflowError e) {
+                log().info("A scan runs without join filters", e);
+                return List.of();
+            }
+        };
+    }
 
-/** {@code above} holds the plan's ancestors, nearest first. */
+    /** {@code above} holds the plan's ancestors, nearest first. */
     private static SparkPlan rewrite(
             SparkPlan plan, Deque<SparkPlan> above, BiFunction<SparkPlan, Deque<SparkPlan>, @Nullable ScanSpec> specs) {
         if (plan instanceof LakecacheScanExec) {

@@ -1,13 +1,14 @@
 package io.lakecache.spark;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lakecache.metrics.Counter;
+import io.lakecache.testing.differential.Differential;
+import io.lakecache.testing.differential.Subject;
 import java.io.IOException;
 import org.apache.spark.sql.execution.columnar.STRUCT;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakecache.testing.differential.Differential;
-import io.lakecache.testing.differential.Subject;
 /** Random filters and joins over random histories equal stock Spark's answers. */
 class DifferentialTest implements Subject {
     private int queries;
@@ -21,7 +22,8 @@ class DifferentialTest implements Subject {
     @Override
     public String spell(Phrase phrase) {
         return switch (phrase) {
-            case CREATE -> "CREATE TABLE %s USING iceberg TBLPROPERTIES ('write.delete.mode' = 'merge-on-read', 'write.update.mode' = 'merge-on-read') AS %s";
+            case CREATE ->
+                "CREATE TABLE %s USING iceberg TBLPROPERTIES ('write.delete.mode' = 'merge-on-read', 'write.update.mode' = 'merge-on-read') AS %s";
             case NUMBERS -> "range(1, %d + 1) numbers(n)";
             case TEXT_TYPE -> "string";
             case INSTANT -> "timestamp_seconds(%s)";
@@ -35,18 +37,33 @@ class DifferentialTest implements Subject {
     }
 
     @Override
-    public String newTableName() { return TestSpark.newName("iceberg"); }
+    public String newTableName() {
+        return TestSpark.newName("iceberg");
+    }
 
     @Override
     public String execute(String statement) {
-        return TestSpark.SPARK.sql(statement).collectAsList().stream().findFirst().map(row -> String.valueOf(row.get(0))).orElse("");
+        return TestSpark.SPARK.sql(statement).collectAsList().stream()
+                .findFirst()
+                .map(row -> String.valueOf(row.get(0)))
+                .orElse("");
     }
 
     /** Takes turns with the ways in which Spark joins. */
     @Override
     public boolean compare(String query, String timeZone) {
         queries++;
-        return TestSpark.with("spark.sql.session.timeZone", timeZone, () -> TestSpark.with("spark.sql.adaptive.enabled", Boolean.toString(queries % 3 > 0),
-                () -> TestSpark.with("spark.sql.autoBroadcastJoinThreshold", queries % 4 > 0 ? "10MB" : "-1", () -> TestSpark.compare(query)))).count(Counter.PREDICATE_HITS) > 0;
+        return TestSpark.with(
+                                "spark.sql.session.timeZone",
+                                timeZone,
+                                () -> TestSpark.with(
+                                        "spark.sql.adaptive.enabled",
+                                        Boolean.toString(queries % 3 > 0),
+                                        () -> TestSpark.with(
+                                                "spark.sql.autoBroadcastJoinThreshold",
+                                                queries % 4 > 0 ? "10MB" : "-1",
+                                                () -> TestSpark.compare(query))))
+                        .count(Counter.PREDICATE_HITS)
+                > 0;
     }
 }

@@ -34,6 +34,7 @@ final class TestSpark {
     private static final AtomicInteger NAMES = new AtomicInteger();
     private static final String SWITCH = "spark.lakecache.predicateCache.enabled";
 
+    static final String RESULTS = "spark.lakecache.resultCache.enabled";
     static final Path HOME = Path.of("target", "lake-" + UUID.randomUUID()).toAbsolutePath();
 
     /** A user and a table, for each read that a stand-in for an authorisation plugin refuses. */
@@ -62,6 +63,7 @@ final class TestSpark {
             .config("spark.lakecache.blockCache.schemes", "viewfs")
             .config("spark.lakecache.directories", HOME.resolve("cache").toString())
             .config("spark.lakecache.predicateCache.minRuns", "1")
+            .config(RESULTS, "false")
             .config("spark.lakecache.stateLocation", "viewfs://test/data/state")
             .config("spark.lakecache.warmUp.pollInterval", "200ms")
             .config("spark.lakecache.adaptiveWarmUp.timeShare", "0")
@@ -142,7 +144,10 @@ final class TestSpark {
 
     /** Runs a query with Lakecache, requires the stock answer, and returns what the caches did. */
     static Run compare(Supplier<Dataset<Row>> query) {
-        List<Row> expected = with(SWITCH, "false", () -> query.get().collectAsList());
+        String results = SPARK.conf().get(RESULTS);
+        List<Row> expected = with(
+                RESULTS, "false", () -> with(SWITCH, "false", () -> query.get().collectAsList()));
+        SPARK.conf().set(RESULTS, results);
         Counters counters = SparkNode.get().cache().counters();
         Map<Counter, Long> counts = new EnumMap<>(Counter.class);
         Stream.of(Counter.values()).forEach(counter -> counts.put(counter, counters.get(counter)));

@@ -2,6 +2,7 @@ package io.lakecache.trino;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import io.lakecache.trino.results.ResultInputs;
 import io.lakecache.trino.scan.CachingPageSourceProvider;
 import io.lakecache.trino.scan.CachingSplitManager;
 import io.lakecache.trino.scan.ScanServices;
@@ -43,6 +44,10 @@ final class CachingConnector extends VersionedConnector {
     private final SystemTable statistics;
     private final Runnable onShutdown;
 
+    /** The endpoint reads this field by its name. */
+    @SuppressWarnings("UnusedVariable")
+    private final ResultInputs resultInputs;
+
     CachingConnector(
             StockConnector wrapped,
             ScanServices services,
@@ -57,6 +62,7 @@ final class CachingConnector extends VersionedConnector {
         this.switches = switches;
         this.statistics = statistics;
         this.onShutdown = onShutdown;
+        this.resultInputs = new ResultInputs(wrapped, warmups, services.cache().results());
     }
 
     @Override

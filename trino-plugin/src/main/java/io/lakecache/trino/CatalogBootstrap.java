@@ -9,7 +9,9 @@ import com.google.inject.Module;
 import com.google.inject.Scopes;
 import io.airlift.bootstrap.LifeCycleManager;
 import io.lakecache.NodeCache;
+import io.lakecache.result.ResultSettings;
 import io.lakecache.trino.config.LakecacheConfig;
+import io.lakecache.trino.config.ResultConfig;
 import io.lakecache.trino.config.SessionSwitches;
 import io.lakecache.trino.config.WarmupConfig;
 import io.lakecache.trino.engine.EngineLoader;
@@ -38,6 +40,7 @@ final class CatalogBootstrap {
         Injector injector = VersionedConnector.bootstrap(catalogName, binder -> {
                     configBinder(binder).bindConfig(LakecacheConfig.class);
                     configBinder(binder).bindConfig(WarmupConfig.class);
+                    configBinder(binder).bindConfig(ResultConfig.class);
                     binder.bind(Lease.class).in(Scopes.SINGLETON);
                 })
                 .doNotInitializeLogging()
@@ -48,7 +51,8 @@ final class CatalogBootstrap {
             LakecacheConfig config = injector.getInstance(LakecacheConfig.class);
             WarmupConfig warmupConfig = injector.getInstance(WarmupConfig.class);
             WarmupSettings warmupSettings = warmupConfig.toSettings();
-            NodeCache cache = injector.getInstance(Lease.class).cache;
+            Lease lease = injector.getInstance(Lease.class);
+            NodeCache cache = lease.cache;
             CatalogFiles files = new CatalogFiles(
                     cache, StorageRights.of(stockProperties), config.isBlockCacheEnabled(), format.hasImmutableFiles());
             ScanServices services = new ScanServices(
@@ -59,6 +63,7 @@ final class CatalogBootstrap {
                     VersionedConnector.currentNode(context),
                     new WarmupScans(),
                     hasBlockCache(stockProperties));
+            lease.openEndpoint(injector.getInstance(ResultConfig.class), catalogName, services);
             StockConnector stock = format.start(
                     catalogName,
                     stockProperties,
@@ -93,17 +98,27 @@ final class CatalogBootstrap {
         };
     }
 
-    /** Holds the node's cache open for as long as the catalog lives. */
+    /** Holds the node's cache and the endpoint open for as long as the catalog lives. */
     public static final class Lease {
         private final NodeCache cache;
+        private Runnable closeEndpoint = () -> {};
 
         @Inject
         public Lease(LakecacheConfig config) {
             cache = NodeCache.acquire(config.toNodeSettings());
         }
 
+        void openEndpoint(ResultConfig config, String catalog, ScanServices services) {
+            ResultSettings limits = config.toSettings();
+            if (config.getPort().isPresent() && services.self().isCoordinator()) {
+                cache.results().configure(_ -> limits);
+                closeEndpoint = services.engine().openEndpoint(config.getPort().get(), catalog, cache.results());
+            }
+        }
+
         @PreDestroy
         public void release() {
+            closeEndpoint.run();
             cache.close();
         }
     }

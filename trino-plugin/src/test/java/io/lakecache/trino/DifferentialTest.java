@@ -1,14 +1,15 @@
 package io.lakecache.trino;
 
-import io.lakecache.metrics.Counter;
-import java.io.IOException;
-import io.trino.Session;
-import org.junit.jupiter.api.Test;
-import io.trino.spi.type.TimeZoneKey;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakecache.metrics.Counter;
 import io.lakecache.testing.differential.Differential;
 import io.lakecache.testing.differential.Subject;
+import io.trino.Session;
+import io.trino.spi.type.TimeZoneKey;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
 /** Random filters and joins over random histories equal the stock connector's answers. */
 class DifferentialTest implements Subject {
     @Test
@@ -34,15 +35,26 @@ class DifferentialTest implements Subject {
     }
 
     @Override
-    public String newTableName() { return TestLake.newName(); }
+    public String newTableName() {
+        return TestLake.newName();
+    }
 
     @Override
     public String execute(String statement) {
-        return TestLake.RUNNER.execute(TestLake.LAKE, statement).getMaterializedRows().stream().findFirst().map(row -> String.valueOf(row.getField(0))).orElse("");
+        return TestLake.RUNNER.execute(TestLake.LAKE, statement).getMaterializedRows().stream()
+                .findFirst()
+                .map(row -> String.valueOf(row.getField(0)))
+                .orElse("");
     }
 
     @Override
     public boolean compare(String query, String timeZone) {
-        return TestLake.compare(Session.builder(TestLake.LAKE).setTimeZoneKey(TimeZoneKey.getTimeZoneKey(timeZone)).build(), query).count(Counter.PREDICATE_HITS) > 0;
+        return TestLake.compare(
+                                Session.builder(TestLake.LAKE)
+                                        .setTimeZoneKey(TimeZoneKey.getTimeZoneKey(timeZone))
+                                        .build(),
+                                query)
+                        .count(Counter.PREDICATE_HITS)
+                > 0;
     }
 }

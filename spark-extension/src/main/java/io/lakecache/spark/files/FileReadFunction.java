@@ -33,7 +33,8 @@ final class FileReadFunction extends AbstractFunction1<PartitionedFile, scala.co
 
     FileReadFunction(
             CachedScan scan,
-            FileReaders.Built readers, Broadcast<SerializableConfiguration> conf,
+            FileReaders.Built readers,
+            Broadcast<SerializableConfiguration> conf,
             FileTable.@Nullable Deletes deletes) {
         this.scan = scan;
         this.readers = readers;
@@ -73,9 +74,13 @@ final class FileReadFunction extends AbstractFunction1<PartitionedFile, scala.co
 
         @Override
         public Rows readAll() {
-            return readers.learning().open(whole); }
+            return readers.learning().open(whole);
+        }
 
-@Override public Rows readPruned() { return readers.stock().open(whole); }
+        @Override
+        public Rows readPruned() {
+            return readers.stock().open(whole);
+        }
 
         @Override
         public Rows read(int[] columns, int[] offsets, boolean mayPrune) {

@@ -1,33 +1,28 @@
 package io.lakecache.spark.files;
 
-import org.apache.spark.sql.execution.datasources.DataSourceStrategy;
-import org.apache.spark.sql.execution.datasources.DataSourceUtils;
-import org.apache.spark.sql.execution.datasources.FileFormat;
-import java.util.Objects;
-import io.lakecache.predicate.Pruning;
-import java.io.Serializable;
-
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.predicate.Pruning;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.SparkNode;
 import io.lakecache.spark.plan.CachedFilter;
 import io.lakecache.spark.read.Rows;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.DataSourceStrategy$;
@@ -79,23 +74,29 @@ final class FileReaders {
     private final CachedFilter filter;
     private final Fingerprint settings;
     private final List<StructField> required;
-private final Pushed learnt;
+    private final Pushed learnt;
 
-/** Filters for a reader to prune by. */
-private record Pushed(List<Filter> filters, Fingerprint id) {
-static final Pushed NONE = new Pushed(List.of(), Pruning.NONE.id());
-}
+    /** Filters for a reader to prune by. */
+    private record Pushed(List<Filter> filters, Fingerprint id) {
+        static final Pushed NONE = new Pushed(List.of(), Pruning.NONE.id());
+    }
 
-/**
-* The readers of one scan, most of which are often the same one.
-*
-* @param learning prunes by the filter being learnt
-* @param stock prunes by all that the stock scan does
-* @param lacking reads only the columns that are probably not cached
-*/
-record Built(StockReader learning, StockReader stock, StockReader unpruned, @Nullable StockReader lacking) implements Serializable {
-StockReader forHit(int[] columns, boolean mayPrune) { return lacking != null && lacking.reads(columns) ? lacking : mayPrune ? learning : unpruned; }
-}
+    /**
+     * The readers of one scan, most of which are often the same one.
+     *
+     * @param learning prunes by the filter being learnt
+     * @param stock prunes by all that the stock scan does
+     * @param lacking reads only the columns that are probably not cached
+     */
+    record Built(
+            StockReader learning,
+            StockReader stock,
+            StockReader unpruned,
+            @Nullable StockReader lacking) implements Serializable {
+        StockReader forHit(int[] columns, boolean mayPrune) {
+            return lacking != null && lacking.reads(columns) ? lacking : mayPrune ? learning : unpruned;
+        }
+    }
 
     FileReaders(FileSourceScanExec scan, FileTable table, CachedFilter filter, Map<String, String> settings) {
         this.scan = scan;
@@ -104,7 +105,7 @@ StockReader forHit(int[] columns, boolean mayPrune) { return lacking != null && 
         this.filter = filter;
         this.settings = Fingerprint.of("settings").add(settings).build();
         this.required = List.of(scan.requiredSchema().fields());
-this.learnt = pushed(conjunct -> filter.conjuncts().stream().anyMatch(conjunct::semanticEquals));
+        this.learnt = pushed(conjunct -> filter.conjuncts().stream().anyMatch(conjunct::semanticEquals));
     }
 
     /** What decides the values read, beside the file, its partition and each column's own id. */
@@ -113,28 +114,37 @@ this.learnt = pushed(conjunct -> filter.conjuncts().stream().anyMatch(conjunct::
         options.keySet().removeIf(LOCATION_OPTION.asMatchPredicate());
         Fingerprint.Builder context = Fingerprint.of("spark files")
                 .add(relation.fileFormat().getClass().getName())
-                .add(options).add(filter.scope());
+                .add(options)
+                .add(filter.scope());
         if (table.offsets() == FileTable.Offsets.COUNTED_BY_PROJECTION) {
             context.add(relation.dataSchema().json()).add(scan.requiredSchema().json());
         }
         return context.build();
     }
 
-    Pruning pruning() { return new Pruning(learnt.id(), table.offsets() != FileTable.Offsets.ROW_INDEX); }
+    Pruning pruning() {
+        return new Pruning(learnt.id(), table.offsets() != FileTable.Offsets.ROW_INDEX);
+    }
 
-/** {@code mayMiss} is false if the caches are known to have every range. */
-Built build(List<@Nullable Fingerprint> columnIds, boolean mayMiss) {
-StockReader learning = build(required, learnt);
-// Counted offsets mean something only among reads that are pruned alike.
-boolean needsUnpruned = !pruning().counted() && !learnt.filters().isEmpty();
-return new Built(learning, mayMiss && !filter.filter().ids().whole() ? build(required, pushed(conjunct -> true)) : learning, needsUnpruned ? build(required, Pushed.NONE) : learning, lacking(columnIds));
-}
+    /** {@code mayMiss} is false if the caches are known to have every range. */
+    Built build(List<@Nullable Fingerprint> columnIds, boolean mayMiss) {
+        StockReader learning = build(required, learnt);
+        // Counted offsets mean something only among reads that are pruned alike.
+        boolean needsUnpruned = !pruning().counted() && !learnt.filters().isEmpty();
+        return new Built(
+                learning,
+                mayMiss && !filter.filter().ids().whole() ? build(required, pushed(conjunct -> true)) : learning,
+                needsUnpruned ? build(required, Pushed.NONE) : learning,
+                lacking(columnIds));
+    }
 
     /** A reader of just the columns that earlier runs of this filter have not read, if there are both kinds. */
     private @Nullable StockReader lacking(List<@Nullable Fingerprint> columnIds) {
         List<StructField> lacking = new ArrayList<>();
         for (int column = 0; column < required.size(); column++) {
-            Fingerprint key = Fingerprint.of("column read").add(Objects.requireNonNullElseGet(filter.filter().ids().target(), filter.filter().ids()::id))
+            Fingerprint key = Fingerprint.of("column read")
+                    .add(Objects.requireNonNullElseGet(
+                            filter.filter().ids().target(), filter.filter().ids()::id))
                     .add(requireNonNull(columnIds.get(column)))
                     .build();
             if (kept.columnsRead.asMap().putIfAbsent(key, true) == null) {
@@ -154,23 +164,28 @@ return new Built(learning, mayMiss && !filter.filter().ids().whole() ? build(req
                         relation.sparkSession().sparkContext(), newConf())));
     }
 
-/** Some of the stock scan's pushed filters. */
-private Pushed pushed(java.util.function.Predicate<Expression> wanted) {
-boolean nested = DataSourceUtils$.MODULE$.supportNestedPredicatePushdown(relation);
-List<Filter> filters = new ArrayList<>();
-Fingerprint.Builder id = Fingerprint.of("pushed filters");
-for (Expression conjunct : Scala.list(scan.dataFilters())) {
-if (wanted.test(conjunct) && conjunct.references().forall(column -> !column.name().equals(ROW_INDEX.name()))) {
-scala.Option<Filter> translated = DataSourceStrategy$.MODULE$.translateFilter(conjunct, nested);
-if (translated.isDefined()) {
-filter.terms().id(conjunct).ifPresent(key -> { filters.add(translated.get()); id.add(key); });
-}
-}
-}
-return filters.isEmpty() ? Pushed.NONE : new Pushed(filters, id.build());
-}
+    /** Some of the stock scan's pushed filters. */
+    private Pushed pushed(java.util.function.Predicate<Expression> wanted) {
+        boolean nested = DataSourceUtils$.MODULE$.supportNestedPredicatePushdown(relation);
+        List<Filter> filters = new ArrayList<>();
+        Fingerprint.Builder id = Fingerprint.of("pushed filters");
+        for (Expression conjunct : Scala.list(scan.dataFilters())) {
+            if (wanted.test(conjunct)
+                    && conjunct.references().forall(column -> !column.name().equals(ROW_INDEX.name()))) {
+                scala.Option<Filter> translated = DataSourceStrategy$.MODULE$.translateFilter(conjunct, nested);
+                if (translated.isDefined()) {
+                    filter.terms().id(conjunct).ifPresent(key -> {
+                        filters.add(translated.get());
+                        id.add(key);
+                    });
+                }
+            }
+        }
+        return filters.isEmpty() ? Pushed.NONE : new Pushed(filters, id.build());
+    }
 
-    private StockReader build(List<StructField> columns, Pushed pushed) { List<StructField> fields = withRowIndex(columns);
+    private StockReader build(List<StructField> columns, Pushed pushed) {
+        List<StructField> fields = withRowIndex(columns);
         StructType schema = new StructType(fields.toArray(StructField[]::new));
         Fingerprint key = Fingerprint.of("reader")
                 .add(relation.fileFormat().getClass().getName())

@@ -1,13 +1,15 @@
 package io.lakecache.spark.files;
 
+import org.apache.spark.sql.catalyst.expressions.Expression;
+
 import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.placement.TaskPlanner;
 import io.lakecache.scan.ScanRange;
+import io.lakecache.spark.keys.ExpressionKey;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.StorageRights;
 import io.lakecache.spark.plan.CachedFilter;
-import io.lakecache.spark.keys.ExpressionKey;
 import io.lakecache.spark.plan.RangeReports;
 import io.lakecache.spark.plan.ScanMetrics;
 import io.lakecache.spark.plan.ScanPlanner;
@@ -39,7 +41,6 @@ import scala.Function1;
 
 /** Plans a scan of a Delta table or of plain files. */
 public final class FileScanPlanner implements ScanPlanner {
-    
 
     private final FileSourceScanExec scan;
     private final FileTable table;
@@ -72,8 +73,9 @@ public final class FileScanPlanner implements ScanPlanner {
                 : relation.schema().catalogString();
     }
 
-    @Override
-    public Optional<String> firstRange(org.apache.spark.Partition task) {
+    @Override public boolean isDeleteFilter(Expression conjunct) { return table.isDeleteFilter(conjunct); }
+
+@Override public Optional<String> firstRange(org.apache.spark.Partition task) {
         return task instanceof FilePartition files
                 ? Stream.of(files.files()).findFirst().map(file -> file.urlEncodedPath() + ":" + file.start())
                 : Optional.empty();
@@ -90,7 +92,8 @@ public final class FileScanPlanner implements ScanPlanner {
         ScanSpec ownFilter = spec.withConjuncts(spec.conjuncts().stream()
                 .filter(conjunct -> !table.isDeleteFilter(conjunct))
                 .toList());
-        CachedFilter filter = CachedFilter.admit(scan, ownFilter, table(), Scala.list(scan.output()), columnIds, failsOnBadRows())
+        CachedFilter filter = CachedFilter.admit(
+                        scan, ownFilter, table(), Scala.list(scan.output()), columnIds, failsOnBadRows())
                 .orElse(null);
         if (filter == null) {
             return Optional.empty();
@@ -127,14 +130,24 @@ public final class FileScanPlanner implements ScanPlanner {
                 rights.identity(),
                 metrics,
                 RangeReports.of(context));
-        return filter.arrange(context, ranges, PartitionedFiles::range, layout, metrics)
+        FileTable.Deletes deletes = table.deletes(schema);
+        return filter.arrange(
+                        context,
+                        ranges,
+                        PartitionedFiles::range,
+                        file -> deletes == null ? null : deletes.id(file),
+                        rights.identity(),
+                        layout,
+                        metrics)
                 .map(tasks -> {
                     scan.sendDriverMetrics();
                     return Planned.of(
                             rdd(
                                     new FileReadFunction(
-                                            cached, readers.build(columnIds, filter.mayMiss(ranges, PartitionedFiles::range)), readers.conf(),
-                                            table.deletes(schema)),
+                                            cached,
+                                            readers.build(columnIds, filter.mayMiss(ranges, PartitionedFiles::range)),
+                                            readers.conf(),
+                                            deletes),
                                     tasks),
                             tasks);
                 });
@@ -169,7 +182,8 @@ public final class FileScanPlanner implements ScanPlanner {
                                             file.start(),
                                             file.length(),
                                             partition,
-                                            ScanRange.estimateRows(file.fileSize()), readers.pruning()));
+                                            ScanRange.estimateRows(file.fileSize()),
+                                            readers.pruning()));
                         })
                         .toList())
                 .toList();
@@ -206,11 +220,13 @@ public final class FileScanPlanner implements ScanPlanner {
     }
 
     /** A parser skips the rest of a row that a pushed filter rules out, and so does not see what is wrong with it. */
-private boolean failsOnBadRows() {
-return Scala.map(relation.options()).entrySet().stream().anyMatch(option -> option.getKey().equalsIgnoreCase("mode") && option.getValue().equalsIgnoreCase("FAILFAST"));
-}
+    private boolean failsOnBadRows() {
+        return Scala.map(relation.options()).entrySet().stream()
+                .anyMatch(option -> option.getKey().equalsIgnoreCase("mode")
+                        && option.getValue().equalsIgnoreCase("FAILFAST"));
+    }
 
-private FileSourceOptions options() {
+    private FileSourceOptions options() {
         return new FileSourceOptions(relation.options());
     }
 }

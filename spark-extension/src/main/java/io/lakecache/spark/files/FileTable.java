@@ -51,9 +51,12 @@ interface FileTable {
                         CSVFileFormat.class, Offsets.COUNTED_BY_PROJECTION,
                         TextFileFormat.class, Offsets.COUNTED_BY_PROJECTION)
                 .get(relation.fileFormat().getClass());
-        return offsets != null && isListed(relation) ? Optional.of(new ListedTable(offsets)) : Optional.empty(); }
+        return offsets != null && isListed(relation) ? Optional.of(new ListedTable(offsets)) : Optional.empty();
+    }
 
-static boolean isListed(HadoopFsRelation relation) { return relation.location() instanceof InMemoryFileIndex || relation.location() instanceof CatalogFileIndex; }
+    static boolean isListed(HadoopFsRelation relation) {
+        return relation.location() instanceof InMemoryFileIndex || relation.location() instanceof CatalogFileIndex;
+    }
 
     static boolean isDelta(HadoopFsRelation relation) {
         return Libraries.HAS_DELTA && relation.fileFormat().getClass().getName().contains(".delta.");

@@ -35,10 +35,13 @@ record ListedTable(Offsets offsets) implements FileTable {
     public Map<Path, FileVersion> versions(Collection<PartitionedFile> files, StorageScope scope, Configuration conf)
             throws IOException {
         Map<Path, Long> lengths = new HashMap<>();
-        files.forEach(file -> lengths.put(file.toPath(), file.fileSize())); return versions(lengths, scope, conf); }
+        files.forEach(file -> lengths.put(file.toPath(), file.fileSize()));
+        return versions(lengths, scope, conf);
+    }
 
-/** Takes the length with which Spark has listed each file. */
-static Map<Path, FileVersion> versions(Map<Path, Long> lengths, StorageScope scope, Configuration conf) throws IOException {
+    /** Takes the length with which Spark has listed each file. */
+    static Map<Path, FileVersion> versions(Map<Path, Long> lengths, StorageScope scope, Configuration conf)
+            throws IOException {
         Map<Path, List<Path>> byDirectory = lengths.keySet().stream().collect(Collectors.groupingBy(Path::getParent));
         Map<Path, FileVersion> versions = new HashMap<>();
         for (FileStatus status : list(byDirectory, conf)) {

@@ -9,8 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
-import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
@@ -45,7 +43,8 @@ record IcebergInput(IcebergReaders readers, TaskRange part) implements RangeInpu
     }
 
     @Override
-    public Rows read(int[] wanted, int[] offsets, boolean mayPrune) { return read(wanted, mayPrune);
+    public Rows read(int[] wanted, int[] offsets, boolean mayPrune) {
+        return read(wanted, mayPrune);
     }
 
     private Rows read(int[] wanted, boolean mayPrune) {
@@ -61,7 +60,8 @@ record IcebergInput(IcebergReaders readers, TaskRange part) implements RangeInpu
             fields.add(MetadataColumns.ROW_POSITION);
         }
         // The residual may name columns that are not read, and the ORC reader cannot bind it then.
-        FileScanTask task = mayPrune && wanted.length == all.size() ? part.withoutDeletes() : part.unprunedWithoutDeletes();
+        FileScanTask task =
+                mayPrune && wanted.length == all.size() ? part.withoutDeletes() : part.unprunedWithoutDeletes();
         return new Rows(
                 readers.openStock(task, new Schema(fields)),
                 all.stream().mapToInt(fields::indexOf).toArray(),
@@ -75,23 +75,12 @@ record IcebergInput(IcebergReaders readers, TaskRange part) implements RangeInpu
 
     @Override
     public @Nullable Fingerprint deletes() {
-        List<DeleteFile> deletes = part.task().deletes();
-        if (deletes.isEmpty()) {
-            return null;
-        }
-        Fingerprint.Builder id = Fingerprint.of("iceberg deletes");
-        deletes.stream()
-                .map(file -> file.location() + " " + file.fileSizeInBytes() + " " + file.contentOffset() + " "
-                        + file.equalityFieldIds())
-                .sorted()
-                .forEach(id::add);
-        // Equality deletes are found by reading, so they are known for this range alone.
-        return hasEqualityDeletes() ? id.add(part.start()).add(part.length()).build() : id.build();
+        return part.deletesId();
     }
 
     @Override
     public void forEachDeletedOffset(LongConsumer action) throws IOException {
-        if (!hasEqualityDeletes()) {
+        if (!part.hasEqualityDeletes()) {
             FileIO io = EncryptingFileIO.combine(
                     readers.template().io(), readers.template().table().encryption());
             new BaseDeleteLoader(io::newInputFile)
@@ -110,10 +99,6 @@ record IcebergInput(IcebergReaders readers, TaskRange part) implements RangeInpu
                 }
             }
         }
-    }
-
-    private boolean hasEqualityDeletes() {
-        return part.task().deletes().stream().anyMatch(file -> file.content() == FileContent.EQUALITY_DELETES);
     }
 
     private List<Types.NestedField> columns() {

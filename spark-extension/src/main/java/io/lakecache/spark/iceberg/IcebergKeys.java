@@ -1,13 +1,11 @@
 package io.lakecache.spark.iceberg;
 
-import io.lakecache.spark.plan.CachedFilter;
-
 import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.key.StorageScope;
 import io.lakecache.scan.ScanRange;
+import io.lakecache.spark.plan.CachedFilter;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
@@ -18,7 +16,6 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.expressions.ExpressionParser;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +26,11 @@ final class IcebergKeys {
     private final StorageScope scope;
     private final boolean encrypted;
     private final Fingerprint session;
-private final Residuals residuals;
+    private final Residuals residuals;
 
-    IcebergKeys(Table table, CachedFilter filter, StorageScope scope, boolean encrypted) { this.session = filter.scope(); this.residuals = new Residuals(filter.conjuncts());
+    IcebergKeys(Table table, CachedFilter filter, StorageScope scope, boolean encrypted) {
+        this.session = filter.scope();
+        this.residuals = new Residuals(filter.conjuncts());
         this.table = table;
         this.scope = scope;
         this.encrypted = encrypted;
@@ -59,7 +58,7 @@ private final Residuals residuals;
         String tag = FileVersion.isWriteOnce(file.location()) ? "" : table.uuid() + " " + file.fileSequenceNumber();
         FileVersion version = FileVersion.tagged(scope, file.location(), file.fileSizeInBytes(), tag);
         Fingerprint context = context(task);
-Residuals.Kept pruning = residuals.keep(task.residual());
+        Residuals.Kept pruning = residuals.keep(task.residual());
         List<Long> bounds = TaskRange.bounds(task);
         List<TaskRange> ranges = new ArrayList<>();
         for (int i = 1; i < bounds.size(); i++) {
@@ -68,17 +67,19 @@ Residuals.Kept pruning = residuals.keep(task.residual());
             ranges.add(new TaskRange(
                     task,
                     start,
-                    length, pruning.filter(), new ScanRange(
+                    length,
+                    pruning.filter(),
+                    new ScanRange(
                             encrypted ? version.asConfidential() : version,
                             start,
                             length,
                             context,
-                            file.recordCount(), pruning.id())));
+                            file.recordCount(),
+                            pruning.id())));
         }
         return ranges;
     }
 
-    
     private Fingerprint context(FileScanTask task) {
         Fingerprint.Builder context = Fingerprint.of("spark iceberg")
                 .add(IcebergBuild.version())

@@ -74,8 +74,8 @@ public record IcebergScanPlanner(BatchScanExec scan) implements ScanPlanner {
         List<@Nullable Fingerprint> columnIds = new ArrayList<>();
         first.projection().columns().forEach(column -> columnIds.add(IcebergKeys.columnId(column)));
         List<Attribute> output = List.copyOf(Scala.list(scan.output()));
-        CachedFilter filter =
-                CachedFilter.admit(scan, spec, table(), output, columnIds, false).orElse(null);
+        CachedFilter filter = CachedFilter.admit(scan, spec, table(), output, columnIds, false)
+                .orElse(null);
         if (filter == null) {
             return Optional.empty();
         }
@@ -85,7 +85,9 @@ public record IcebergScanPlanner(BatchScanExec scan) implements ScanPlanner {
         SparkContext context = scan.sparkContext();
         Table table = first.table();
         IcebergKeys keys = new IcebergKeys(
-                table, filter, rights.scope(),
+                table,
+                filter,
+                rights.scope(),
                 FileSystems.isInEncryptionZone(new Path(table.location()), context.hadoopConfiguration()));
         List<List<TaskRange>> ranges = stock.stream()
                 .map(task -> task.stream()
@@ -107,7 +109,13 @@ public record IcebergScanPlanner(BatchScanExec scan) implements ScanPlanner {
         boolean arranged = !(scan.outputPartitioning() instanceof UnknownPartitioning)
                 || scan.outputOrdering().nonEmpty();
         return filter.arrange(
-                        context, ranges, TaskRange::range, arranged ? TaskPlanner.Layout.FIXED : spec.layout(), metrics)
+                        context,
+                        ranges,
+                        TaskRange::range,
+                        TaskRange::deletesId,
+                        rights.identity(),
+                        arranged ? TaskPlanner.Layout.FIXED : spec.layout(),
+                        metrics)
                 .map(tasks -> Planned.of(
                         new DataSourceRDD(
                                 context,

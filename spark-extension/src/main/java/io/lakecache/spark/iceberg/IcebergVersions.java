@@ -1,16 +1,19 @@
 package io.lakecache.spark.iceberg;
 
+import io.lakecache.key.Fingerprint;
+import java.time.Instant;
+import java.util.Optional;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BatchScan;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
-import io.lakecache.key.Fingerprint;
-import java.util.Optional;
-import org.apache.iceberg.SchemaParser;
-
-import org.apache.iceberg.Table;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.common.DynMethods;
 import org.apache.iceberg.expressions.ExpressionParser;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
+
 /** Identifies the rows of an Iceberg table in a plan. */
 public final class IcebergVersions {
     private IcebergVersions() {}
@@ -22,8 +25,13 @@ public final class IcebergVersions {
             return Optional.empty();
         }
         Table table = call(scan, "table", Table.class);
-        Long snapshot = DynMethods.builder("snapshotId").hiddenImpl(scan.getClass()).build(scan).invoke();
-        if (snapshot == null || !(table instanceof BaseTable) || !(call(scan, "scan", Object.class) instanceof BatchScan)) {
+        Long snapshot = DynMethods.builder("snapshotId")
+                .hiddenImpl(scan.getClass())
+                .build(scan)
+                .invoke();
+        if (snapshot == null
+                || !(table instanceof BaseTable)
+                || !(call(scan, "scan", Object.class) instanceof BatchScan)) {
             return Optional.empty();
         }
         Fingerprint.Builder id = Fingerprint.of("iceberg scan")
@@ -31,7 +39,36 @@ public final class IcebergVersions {
                 .add(relation.relation().options().asCaseSensitiveMap())
                 .add(SchemaParser.toJson(call(scan, "projection", Schema.class)))
                 .add(ExpressionParser.toJson(call(scan, "filter", org.apache.iceberg.expressions.Expression.class)));
-        return Optional.of((versioned ? id.add(String.valueOf(table.uuid())).add(snapshot).add(table.properties()) : id).build());
+        return Optional.of(
+                (versioned ? id.add(String.valueOf(table.uuid())).add(snapshot).add(table.properties()) : id).build());
+    }
+
+    /** For a table as analysis has resolved it. Empty for anything but a data table. */
+    public static Optional<Fingerprint> of(DataSourceV2Relation relation) {
+        if (!(relation.table() instanceof org.apache.iceberg.spark.source.SparkTable resolved)
+                || !(resolved.table() instanceof BaseTable table)) {
+            return Optional.empty();
+        }
+        TableMetadata metadata = table.operations().current();
+        return Optional.of(Fingerprint.of("iceberg table")
+                .add(metadata.uuid())
+                .add(metadata.metadataFileLocation())
+                .add(metadata.lastUpdatedMillis())
+                .add(String.valueOf(resolved.snapshotId()))
+                .add(resolved.branch())
+                .add(resolved.schema().json())
+                .add(relation.options().asCaseSensitiveMap())
+                .add(relation.timeTravelSpec().toString())
+                .build());
+    }
+
+    /** For a relation that has a version. */
+    public static Instant lastWrite(DataSourceV2Relation relation) {
+        return Instant.ofEpochMilli(
+                ((BaseTable) ((org.apache.iceberg.spark.source.SparkTable) relation.table()).table())
+                        .operations()
+                        .current()
+                        .lastUpdatedMillis());
     }
 
     /** The scan's classes are not public. */

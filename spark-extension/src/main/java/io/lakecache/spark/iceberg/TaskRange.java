@@ -1,5 +1,6 @@
 package io.lakecache.spark.iceberg;
 
+import io.lakecache.key.Fingerprint;
 import io.lakecache.scan.ScanRange;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -24,7 +26,8 @@ record TaskRange(
         FileScanTask task,
         long start,
         long length,
-        Expression pruning, @Nullable ScanRange range) implements Serializable {
+        Expression pruning,
+        @Nullable ScanRange range) implements Serializable {
     /** Opening a file for less would cost more than reading it. */
     private static final long MIN_RANGE_BYTES = 16 << 20;
 
@@ -46,6 +49,27 @@ record TaskRange(
         }
         bounds.add(end);
         return bounds;
+    }
+
+    /** Null if no deletes apply. */
+    @Nullable
+    Fingerprint deletesId() {
+        List<DeleteFile> deletes = task.deletes();
+        if (deletes.isEmpty()) {
+            return null;
+        }
+        Fingerprint.Builder id = Fingerprint.of("iceberg deletes");
+        deletes.stream()
+                .map(file -> file.location() + " " + file.fileSizeInBytes() + " " + file.contentOffset() + " "
+                        + file.equalityFieldIds())
+                .sorted()
+                .forEach(id::add);
+        // Equality deletes are found by reading, so they are known for this range alone.
+        return hasEqualityDeletes() ? id.add(start).add(length).build() : id.build();
+    }
+
+    boolean hasEqualityDeletes() {
+        return task.deletes().stream().anyMatch(file -> file.content() == FileContent.EQUALITY_DELETES);
     }
 
     FileScanTask asStock() {

@@ -1,32 +1,33 @@
 package io.lakecache.spark.joins;
 
+import io.lakecache.spark.keys.Terms;
+import io.lakecache.spark.node.Scala;
 import java.util.ArrayList;
-import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.spark.sql.execution.adaptive.QueryStageExec;
-import io.lakecache.spark.node.Scala;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
-import org.apache.spark.sql.execution.SparkPlan;
 import java.util.stream.Stream;
-import io.lakecache.spark.keys.Terms;
-
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.JoinType;
+import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
-import org.apache.spark.sql.catalyst.plans.RightOuter$;
+import org.apache.spark.sql.catalyst.plans.JoinType;
+import org.apache.spark.sql.catalyst.plans.LeftAnti$;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.LeftSemi$;
-import org.apache.spark.sql.catalyst.plans.LeftAnti$;
-import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
+import org.apache.spark.sql.catalyst.plans.RightOuter$;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+
 /** Finds, for each scan of a plan, the smaller tables whose keys its rows need to have. */
 public final class JoinGraph {
     /** A table that nothing filters is worth collecting only as a short list of keys. */
     private static final int UNFILTERED_RATIO = 1_000;
+
     private static final int MAX_DEPTH = 3;
 
     private record Edge(Lineage probe, Lineage build) {}
@@ -38,15 +39,25 @@ public final class JoinGraph {
     /** Every expression of the plan must be deterministic. */
     public JoinGraph(SparkPlan plan) {
         List<SparkPlan> nodes = nodes(plan).toList();
-        List<BaseJoinExec> joins = nodes.stream().filter(node -> node instanceof BaseJoinExec join && join.leftKeys().nonEmpty()).map(BaseJoinExec.class::cast).toList();
+        List<BaseJoinExec> joins = nodes.stream()
+                .filter(node ->
+                        node instanceof BaseJoinExec join && join.leftKeys().nonEmpty())
+                .map(BaseJoinExec.class::cast)
+                .toList();
         if (!joins.isEmpty()) {
-            nodes.stream().filter(ShuffleExchangeLike.class::isInstance).forEach(exchange -> exchanges.merge(exchange.canonicalized(), 1, Integer::sum));
+            nodes.stream()
+                    .filter(ShuffleExchangeLike.class::isInstance)
+                    .forEach(exchange -> exchanges.merge(exchange.canonicalized(), 1, Integer::sum));
             joins.forEach(this::addEdges);
         }
     }
 
     public List<JoinFilter> filters(SparkPlan scan) {
-        return edges(scan).stream().filter(edge -> edge.probe().reachable()).flatMap(edge -> filter(edge, 0).stream()).distinct().toList();
+        return edges(scan).stream()
+                .filter(edge -> edge.probe().reachable())
+                .flatMap(edge -> filter(edge, 0).stream())
+                .distinct()
+                .toList();
     }
 
     private Optional<JoinFilter> filter(Edge edge, int depth) {
@@ -56,10 +67,18 @@ public final class JoinGraph {
         if (probe == null || build == null || !(2 * build.rows() < probe.rows())) {
             return Optional.empty();
         }
-        List<JoinFilter> reducers = depth == MAX_DEPTH ? List.of() : edges(edge.build().leaf()).stream().flatMap(next -> filter(next, depth + 1).stream()).toList();
-        boolean selective = build.isFiltered() || !reducers.isEmpty() || (depth == 0 && UNFILTERED_RATIO * build.rows() <= probe.rows());
+        List<JoinFilter> reducers = depth == MAX_DEPTH
+                ? List.of()
+                : edges(edge.build().leaf()).stream()
+                        .flatMap(next -> filter(next, depth + 1).stream())
+                        .toList();
+        boolean selective = build.isFiltered()
+                || !reducers.isEmpty()
+                || (depth == 0 && UNFILTERED_RATIO * build.rows() <= probe.rows());
         return selective
-                ? build.providing(edge.build().keys(), reducers).map(plan -> new JoinFilter(edge.probe().keys(), plan, edge.build().keys(), reducers, build.rows()))
+                ? build.providing(edge.build().keys(), reducers)
+                        .map(plan -> new JoinFilter(
+                                edge.probe().keys(), plan, edge.build().keys(), reducers, build.rows()))
                 : Optional.empty();
     }
 
@@ -70,7 +89,8 @@ public final class JoinGraph {
             addEdges(join.left(), Scala.list(join.leftKeys()), join.right(), Scala.list(join.rightKeys()));
         }
         // NOT IN depends on every row of its subquery.
-        boolean anti = type == LeftAnti$.MODULE$ && !(join instanceof BroadcastHashJoinExec hash && hash.isNullAwareAntiJoin());
+        boolean anti = type == LeftAnti$.MODULE$
+                && !(join instanceof BroadcastHashJoinExec hash && hash.isNullAwareAntiJoin());
         if (both || anti || type == LeftOuter$.MODULE$ || type instanceof ExistenceJoin) {
             addEdges(join.right(), Scala.list(join.rightKeys()), join.left(), Scala.list(join.leftKeys()));
         }
@@ -80,20 +100,31 @@ public final class JoinGraph {
     private void addEdges(SparkPlan probe, List<Expression> probeKeys, SparkPlan build, List<Expression> buildKeys) {
         List<Edge> found = new ArrayList<>();
         for (int key = 0; key < probeKeys.size(); key++) {
-            Lineage from = Lineage.trace(build, List.of(buildKeys.get(key)), exchange -> false).orElse(null);
-            Lineage to = Lineage.trace(probe, List.of(probeKeys.get(key)), exchange -> exchanges.getOrDefault(exchange.canonicalized(), 0) > 1).orElse(null);
-            if (from != null && to != null && Terms.hasPlainEquality(to.keys().get(0).dataType()) && to.keys().get(0).dataType().equals(from.keys().get(0).dataType())) {
+            Lineage from = Lineage.trace(build, List.of(buildKeys.get(key)), exchange -> false)
+                    .orElse(null);
+            Lineage to = Lineage.trace(
+                            probe,
+                            List.of(probeKeys.get(key)),
+                            exchange -> exchanges.getOrDefault(exchange.canonicalized(), 0) > 1)
+                    .orElse(null);
+            if (from != null
+                    && to != null
+                    && Terms.hasPlainEquality(to.keys().get(0).dataType())
+                    && to.keys().get(0).dataType().equals(from.keys().get(0).dataType())) {
                 add(found, new Edge(to, from));
             }
         }
-        found.forEach(edge -> edgesByProbe.computeIfAbsent(edge.probe().leaf(), leaf -> new ArrayList<>()).add(edge));
+        found.forEach(edge -> edgesByProbe
+                .computeIfAbsent(edge.probe().leaf(), leaf -> new ArrayList<>())
+                .add(edge));
     }
 
     @SuppressWarnings("ReferenceEquality")
     private static void add(List<Edge> edges, Edge edge) {
         for (int i = 0; i < edges.size(); i++) {
             Edge other = edges.get(i);
-            if (other.probe().leaf() == edge.probe().leaf() && other.build().leaf() == edge.build().leaf()) {
+            if (other.probe().leaf() == edge.probe().leaf()
+                    && other.build().leaf() == edge.build().leaf()) {
                 edges.set(i, new Edge(concat(other.probe(), edge.probe()), concat(other.build(), edge.build())));
                 return;
             }
@@ -102,15 +133,23 @@ public final class JoinGraph {
     }
 
     private static Lineage concat(Lineage first, Lineage second) {
-        return new Lineage(first.leaf(), Stream.concat(first.keys().stream(), second.keys().stream()).toList(), first.reachable());
+        return new Lineage(
+                first.leaf(),
+                Stream.concat(first.keys().stream(), second.keys().stream()).toList(),
+                first.reachable());
     }
 
-    private List<Edge> edges(SparkPlan leaf) { return edgesByProbe.getOrDefault(leaf, List.of()); }
+    private List<Edge> edges(SparkPlan leaf) {
+        return edgesByProbe.getOrDefault(leaf, List.of());
+    }
 
-    private Optional<JoinSide> side(SparkPlan leaf) { return sides.computeIfAbsent(leaf, JoinSide::of); }
+    private Optional<JoinSide> side(SparkPlan leaf) {
+        return sides.computeIfAbsent(leaf, JoinSide::of);
+    }
 
     private static Stream<SparkPlan> nodes(SparkPlan node) {
-        List<SparkPlan> children = node instanceof QueryStageExec stage ? List.of(stage.plan()) : Scala.list(node.children());
+        List<SparkPlan> children =
+                node instanceof QueryStageExec stage ? List.of(stage.plan()) : Scala.list(node.children());
         return Stream.concat(Stream.of(node), children.stream().flatMap(JoinGraph::nodes));
     }
 }

@@ -1,30 +1,30 @@
 package io.lakecache.spark.joins;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.function.BiFunction;
-import java.util.concurrent.ExecutionException;
-import io.lakecache.key.Fingerprint;
-import java.util.IdentityHashMap;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.Iterator;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.stream.LongStream;
-import java.util.Optional;
-import io.lakecache.spark.keys.PlanKey;
-import org.apache.spark.sql.execution.QueryExecution;
-import io.lakecache.spark.node.SparkNode;
-
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import io.lakecache.key.Fingerprint;
+import io.lakecache.spark.keys.PlanKey;
+import io.lakecache.spark.node.SparkNode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Collects the keys of join filters, once for each version of the tables that they come from. Serves one scan. */
 public final class JoinKeys {
     private static final Logger LOG = LoggerFactory.getLogger(JoinKeys.class);
@@ -39,7 +39,8 @@ public final class JoinKeys {
         final Cache<Fingerprint, Optional<KeySet>> sets = CacheBuilder.newBuilder()
                 .concurrencyLevel(1)
                 .maximumWeight(Runtime.getRuntime().maxMemory() / 100)
-                .weigher((Fingerprint key, Optional<KeySet> set) -> 4096 + Math.toIntExact(set.map(KeySet::sizeBytes).orElse(0L)))
+                .weigher((Fingerprint key, Optional<KeySet> set) ->
+                        4096 + Math.toIntExact(set.map(KeySet::sizeBytes).orElse(0L)))
                 .build();
     }
 
@@ -49,7 +50,8 @@ public final class JoinKeys {
     private final IdentityHashMap<LogicalPlan, Optional<Fingerprint>> versions = new IdentityHashMap<>();
 
     /** {@code tables} identifies a leaf's rows, at their version or regardless of it. */
-    public JoinKeys(SparkSession session, Fingerprint scope, BiFunction<LogicalPlan, Boolean, Optional<Fingerprint>> tables) {
+    public JoinKeys(
+            SparkSession session, Fingerprint scope, BiFunction<LogicalPlan, Boolean, Optional<Fingerprint>> tables) {
         this.session = session;
         this.scope = scope;
         this.tables = tables;
@@ -58,7 +60,12 @@ public final class JoinKeys {
     /** Names the filter's other side, for counting its runs. Empty if its keys cannot be cached. */
     public Optional<Fingerprint> name(JoinFilter filter) {
         return key(filter, filter.buildRows() > SMALL_TABLE_ROWS)
-                .map(own -> Fingerprint.of("join").add(own).addUnordered(filter.reducers().stream().flatMap(reducer -> name(reducer).stream()).toList()).build());
+                .map(own -> Fingerprint.of("join")
+                        .add(own)
+                        .addUnordered(filter.reducers().stream()
+                                .flatMap(reducer -> name(reducer).stream())
+                                .toList())
+                        .build());
     }
 
     /** Empty if the keys are too many, or cannot be had. The query then reports any error itself. */
@@ -85,8 +92,11 @@ public final class JoinKeys {
     private Optional<Fingerprint> key(JoinFilter filter, boolean versioned) {
         List<Expression> read = new ArrayList<>(filter.buildKeys());
         filter.reducers().forEach(reducer -> read.add(JoinFilter.hash(reducer.probeKeys())));
-        return PlanKey.of(JoinFilter.project(read, filter.build()),
-                leaf -> versioned ? versions.computeIfAbsent(leaf, table -> tables.apply(table, true)) : tables.apply(leaf, false));
+        return PlanKey.of(
+                JoinFilter.project(read, filter.build()),
+                leaf -> versioned
+                        ? versions.computeIfAbsent(leaf, table -> tables.apply(table, true))
+                        : tables.apply(leaf, false));
     }
 
     private Optional<KeySet> run(JoinFilter filter, List<Expression> reductions) {
@@ -94,16 +104,28 @@ public final class JoinKeys {
         for (Expression reduction : reductions) {
             rows = new Filter(reduction, rows);
         }
-        JavaRDD<InternalRow> hashes = QueryExecution.prepareExecutedPlan(session, JoinFilter.project(filter.buildKeys(), rows)).execute().toJavaRDD();
+        JavaRDD<InternalRow> hashes = QueryExecution.prepareExecutedPlan(
+                        session, JoinFilter.project(filter.buildKeys(), rows))
+                .execute()
+                .toJavaRDD();
         // Bounds what the driver is sent, and leaves room for tasks of unequal size.
-        int limit = Math.min(MAX_KEYS, Math.max(MIN_KEYS_PER_TASK, 4 * MAX_KEYS / Math.max(1, hashes.getNumPartitions())));
-        List<long[]> parts = hashes.mapPartitions(task -> List.of(take(task, limit + 1)).iterator()).collect();
-        if (parts.stream().anyMatch(part -> part.length > limit) || parts.stream().mapToLong(part -> part.length).sum() > MAX_KEYS) {
+        int limit =
+                Math.min(MAX_KEYS, Math.max(MIN_KEYS_PER_TASK, 4 * MAX_KEYS / Math.max(1, hashes.getNumPartitions())));
+        List<long[]> parts = hashes.mapPartitions(
+                        task -> List.of(take(task, limit + 1)).iterator())
+                .collect();
+        if (parts.stream().anyMatch(part -> part.length > limit)
+                || parts.stream().mapToLong(part -> part.length).sum() > MAX_KEYS) {
             return Optional.empty();
         }
         long[] all = com.google.common.primitives.Longs.concat(parts.toArray(long[][]::new));
         Arrays.sort(all);
-        return Optional.of(new KeySet(session.sparkContext(), IntStream.range(0, all.length).filter(i -> i == 0 || all[i] != all[i - 1]).mapToLong(i -> all[i]).toArray()));
+        return Optional.of(new KeySet(
+                session.sparkContext(),
+                IntStream.range(0, all.length)
+                        .filter(i -> i == 0 || all[i] != all[i - 1])
+                        .mapToLong(i -> all[i])
+                        .toArray()));
     }
 
     private static long[] take(Iterator<InternalRow> rows, int limit) {

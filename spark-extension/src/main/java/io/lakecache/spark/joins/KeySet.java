@@ -1,20 +1,20 @@
 package io.lakecache.spark.joins;
 
-import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.types.DataTypes;
 import io.lakecache.key.Fingerprint;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import java.util.function.LongPredicate;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.types.ObjectType;
 import io.lakecache.spark.node.Scala;
 import java.io.Serializable;
+import java.util.List;
+import java.util.function.LongPredicate;
 import org.apache.spark.SparkContext;
-
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.ObjectType;
 import org.apache.spark.util.sketch.BloomFilter;
+import org.jspecify.annotations.Nullable;
+
 /** The hashed keys of a join's other side. Executors fetch them only if they have to learn. */
 public final class KeySet implements LongPredicate, Serializable {
     private static final long serialVersionUID = 1;
@@ -39,14 +39,25 @@ public final class KeySet implements LongPredicate, Serializable {
     }
 
     /** Depends on the keys alone, so a change to the other side that leaves them alone costs no entry. */
-    public Fingerprint id() { return id; }
+    public Fingerprint id() {
+        return id;
+    }
 
-    long sizeBytes() { return sizeBytes; }
+    long sizeBytes() {
+        return sizeBytes;
+    }
 
     /** True on every row whose keys are in the set, and on few others. */
     public Expression mayContain(List<Expression> probeKeys) {
-        return new Invoke(Literal.fromObject(this, new ObjectType(LongPredicate.class)), "test", DataTypes.BooleanType,
-                Scala.seq(List.of(JoinFilter.hash(probeKeys))), Scala.seq(List.of()), true, false, true);
+        return new Invoke(
+                Literal.fromObject(this, new ObjectType(LongPredicate.class)),
+                "test",
+                DataTypes.BooleanType,
+                Scala.seq(List.of(JoinFilter.hash(probeKeys))),
+                Scala.seq(List.of()),
+                true,
+                false,
+                true);
     }
 
     @Override

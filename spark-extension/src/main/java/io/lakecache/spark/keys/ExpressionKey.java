@@ -5,7 +5,6 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,12 +49,13 @@ public sealed class ExpressionKey permits PlanKey {
     private static final Pattern SPARKS_OWN =
             Pattern.compile("org\\.apache\\.spark\\.(sql\\.(catalyst|types|errors|internal\\.types)|unsafe|util)\\.");
 
-    
     private final Map<ExprId, Fingerprint> columns;
     private final Map<ExprId, Integer> variables = new HashMap<>();
-private Fingerprint.Builder key;
+    private Fingerprint.Builder key;
+    private @Nullable Object refused;
 
-    ExpressionKey(String kind, Map<ExprId, Fingerprint> columns) { this.key = Fingerprint.of(kind);
+    ExpressionKey(String kind, Map<ExprId, Fingerprint> columns) {
+        this.key = Fingerprint.of(kind);
         this.columns = columns;
     }
 
@@ -66,11 +66,17 @@ private Fingerprint.Builder key;
 
     /** Empty if the row holds a value that we cannot write down. */
     public static Optional<Fingerprint> of(InternalRow row, StructType schema) {
-        ExpressionKey writer = new ExpressionKey("row", Map.of()); return writer.addValue(row, schema) ? Optional.of(writer.key.build()) : Optional.empty(); }
+        ExpressionKey writer = new ExpressionKey("row", Map.of());
+        return writer.addValue(row, schema) ? Optional.of(writer.key.build()) : Optional.empty();
+    }
 
-final Optional<Fingerprint> build(Object root) { return add(root) ? Optional.of(key.build()) : Optional.empty(); }
+    final Optional<Fingerprint> build(Object root) {
+        return add(root) ? Optional.of(key.build()) : Optional.empty();
+    }
 
-final Fingerprint.Builder key() { return key; }
+    final Fingerprint.Builder key() {
+        return key;
+    }
 
     final boolean add(@Nullable Object part) {
         if (part == null) {
@@ -81,10 +87,20 @@ final Fingerprint.Builder key() { return key; }
         if (part instanceof scala.collection.Iterable<?> items && !(part instanceof DataType)) {
             return addAll(CollectionConverters.asJavaCollection(items), items instanceof scala.collection.Seq);
         }
-        key.add(part.getClass().getName()); return addObject(part); }
+        key.add(part.getClass().getName());
+        boolean written = addObject(part);
+        refused = written || refused != null ? refused : part;
+        return written;
+    }
 
-/** The object's class has been written. */
-boolean addObject(Object part) { if (part instanceof Expression expression) {
+    /** The innermost part that could not be written down. */
+    final @Nullable Object refused() {
+        return refused;
+    }
+
+    /** The object's class has been written. */
+    boolean addObject(Object part) {
+        if (part instanceof Expression expression) {
             return addExpression(expression);
         } else if (part instanceof DataType type) {
             key.add(type.json());
@@ -170,7 +186,14 @@ boolean addObject(Object part) { if (part instanceof Expression expression) {
         if (ordered) {
             return items.stream().allMatch(this::add);
         }
-        Fingerprint.Builder outer = key; List<Fingerprint> ids = new ArrayList<>(); for (Object item : items) { key = Fingerprint.of("item"); build(item).ifPresent(ids::add); } key = outer.addUnordered(ids); return ids.size() == items.size();
+        Fingerprint.Builder outer = key;
+        List<Fingerprint> ids = new ArrayList<>();
+        for (Object item : items) {
+            key = Fingerprint.of("item");
+            build(item).ifPresent(ids::add);
+        }
+        key = outer.addUnordered(ids);
+        return ids.size() == items.size();
     }
 
     private static boolean isScalar(Object part) {

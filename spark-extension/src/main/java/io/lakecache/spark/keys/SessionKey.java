@@ -1,6 +1,7 @@
 package io.lakecache.spark.keys;
 
 import io.lakecache.key.Fingerprint;
+import io.lakecache.spark.node.Scala;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -16,10 +17,18 @@ public final class SessionKey {
             "spark\\.sql\\.(adaptive|shuffle|catalog|cbo|codegen|defaultCatalog|execution|extensions|files\\.(m|open)|hive|optimizer|sources\\.(bucket|v2\\.bucket|partitionOverwrite)|statistics|streaming|ui|warehouse|"
                     + "autoBroadcast|broadcastTimeout|exchange|join|inMemory|artifact|repl|pyspark|parquet\\.compression|orc\\.compression)");
 
-    private static final Pattern READER_SETTING =
-            Pattern.compile("(spark\\.sql|parquet|orc|textinputformat|mapreduce\\.input|io\\.compression)\\.");
+    private static final Pattern READER_SETTING = Pattern.compile(
+            "(spark\\.(sql|wap)|parquet|orc|textinputformat|mapreduce\\.input|io\\.compression)\\.");
 
     private SessionKey() {}
+
+    /** Hadoop's settings, and over them the session's. */
+    public static Map<String, String> settings(SparkContext context, SQLConf session) {
+        Map<String, String> settings = new HashMap<>();
+        context.hadoopConfiguration().forEach(setting -> settings.put(setting.getKey(), setting.getValue()));
+        settings.putAll(Scala.map(session.getAllConfs()));
+        return settings;
+    }
 
     public static Fingerprint of(SparkContext context, SQLConf session, Map<String, String> settings) {
         Map<String, String> relevant = new HashMap<>();

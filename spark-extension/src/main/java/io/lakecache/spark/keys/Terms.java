@@ -1,71 +1,77 @@
 package io.lakecache.spark.keys;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakecache.filter.Interval;
-
-import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
-
+import io.lakecache.filter.Term;
+import io.lakecache.filter.Value;
+import io.lakecache.key.Fingerprint;
+import io.lakecache.spark.node.Scala;
+import java.math.RoundingMode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.BinaryOperator;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.expressions.InSet;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.LessThan;
+import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
-import java.util.Deque;
 import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.catalyst.expressions.EqualTo;
-import org.apache.spark.sql.catalyst.expressions.Equality;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
-import io.lakecache.spark.keys.ExpressionKey;
-import io.lakecache.key.Fingerprint;
 import org.apache.spark.sql.types.FloatType;
-import org.apache.spark.sql.catalyst.expressions.GreaterThan;
-import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
-import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.catalyst.expressions.LessThan;
-import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.math.RoundingMode;
-import io.lakecache.spark.node.Scala;
 import org.apache.spark.sql.types.StringType;
-import io.lakecache.filter.Term;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.unsafe.types.UTF8String;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
-
-import io.lakecache.filter.Value;
-import org.apache.spark.sql.catalyst.expressions.Or;
-import org.apache.spark.sql.catalyst.expressions.And;
-import org.apache.spark.sql.catalyst.expressions.In;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 /** Describes conjuncts as terms. {@code columns} has the ids of the attributes that may be cached. */
 public record Terms(Map<ExprId, Fingerprint> columns) {
     /** Empty if the conjunct cannot be cached. */
-    public Optional<Term> of(Expression conjunct) { return of(conjunct, 0); }
+    public Optional<Term> of(Expression conjunct) {
+        return of(conjunct, 0);
+    }
 
-    public Optional<Fingerprint> id(Expression expression) { return ExpressionKey.of(expression, columns); }
+    public Optional<Fingerprint> id(Expression expression) {
+        return ExpressionKey.of(expression, columns);
+    }
 
     /** Whether two values of the type are equal only if they are the same. */
     public static boolean hasPlainEquality(DataType type) {
-        return type instanceof IntegralType || type instanceof DecimalType || type instanceof DateType || type instanceof TimestampType
-                || type instanceof TimestampNTZType || type instanceof BooleanType || type instanceof BinaryType
+        return type instanceof IntegralType
+                || type instanceof DecimalType
+                || type instanceof DateType
+                || type instanceof TimestampType
+                || type instanceof TimestampNTZType
+                || type instanceof BooleanType
+                || type instanceof BinaryType
                 || (type instanceof StringType text && text.collationId() == 0);
     }
 
     private Optional<Term> of(Expression written, int depth) {
-        Expression node = written instanceof GreaterThan more ? new LessThan(more.right(), more.left())
+        Expression node = written instanceof GreaterThan more
+                ? new LessThan(more.right(), more.left())
                 : written instanceof GreaterThanOrEqual more ? new LessThanOrEqual(more.right(), more.left()) : written;
         Optional<Term> oneOf = oneOf(node);
         if (oneOf.isPresent()) {
@@ -75,8 +81,13 @@ public record Terms(Map<ExprId, Fingerprint> columns) {
             return anyOf(node, depth);
         }
         if (node instanceof EqualTo || node instanceof EqualNullSafe) {
-            List<Fingerprint> sides = Scala.list(node.children()).stream().flatMap(side -> id(side).stream()).toList();
-            return sides.size() < 2 ? Optional.empty() : Optional.of(new Term.Opaque(Fingerprint.of(node.nodeName()).addUnordered(sides).build()));
+            List<Fingerprint> sides = Scala.list(node.children()).stream()
+                    .flatMap(side -> id(side).stream())
+                    .toList();
+            return sides.size() < 2
+                    ? Optional.empty()
+                    : Optional.of(new Term.Opaque(
+                            Fingerprint.of(node.nodeName()).addUnordered(sides).build()));
         }
         return id(node).map(Term.Opaque::new);
     }
@@ -85,7 +96,8 @@ public record Terms(Map<ExprId, Fingerprint> columns) {
         List<List<Term>> branches = new ArrayList<>();
         for (Expression branch : flatten(node, Or.class)) {
             List<Expression> parts = flatten(branch, And.class);
-            List<Term> terms = parts.stream().flatMap(part -> of(part, depth + 1).stream()).toList();
+            List<Term> terms =
+                    parts.stream().flatMap(part -> of(part, depth + 1).stream()).toList();
             if (terms.size() < parts.size()) {
                 return Optional.empty();
             }
@@ -99,8 +111,14 @@ public record Terms(Map<ExprId, Fingerprint> columns) {
             return oneOf(check.child(), List.of(Interval.ALL));
         } else if (node instanceof InSet list && hasPlainEquality(list.child().dataType())) {
             return points(list.child(), new ArrayList<>(scala.jdk.javaapi.CollectionConverters.asJava(list.hset())));
-        } else if (node instanceof In list && hasPlainEquality(list.value().dataType()) && list.list().forall(item -> item instanceof Literal)) {
-            return points(list.value(), Scala.list(list.list()).stream().map(item -> ((Literal) item).value()).toList());
+        } else if (node instanceof In list
+                && hasPlainEquality(list.value().dataType())
+                && list.list().forall(item -> item instanceof Literal)) {
+            return points(
+                    list.value(),
+                    Scala.list(list.list()).stream()
+                            .map(item -> ((Literal) item).value())
+                            .toList());
         } else if (node instanceof EqualTo || node instanceof LessThan || node instanceof LessThanOrEqual) {
             return comparison((BinaryComparison) node);
         }
@@ -110,21 +128,39 @@ public record Terms(Map<ExprId, Fingerprint> columns) {
     private Optional<Term> comparison(BinaryComparison node) {
         boolean upperBound = node.right() instanceof Literal;
         Expression subject = upperBound ? node.left() : node.right();
-        Value bound = (upperBound ? node.right() : node.left()) instanceof Literal constant && constant.value() != null ? value(constant.value(), subject.dataType()) : null;
+        Value bound = (upperBound ? node.right() : node.left()) instanceof Literal constant && constant.value() != null
+                ? value(constant.value(), subject.dataType())
+                : null;
         if (bound == null) {
             return Optional.empty();
         }
         boolean included = node instanceof LessThanOrEqual;
-        return oneOf(subject, List.of(node instanceof EqualTo ? Interval.point(bound) : upperBound ? new Interval(null, false, bound, included) : new Interval(bound, included, null, false)));
+        return oneOf(
+                subject,
+                List.of(
+                        node instanceof EqualTo
+                                ? Interval.point(bound)
+                                : upperBound
+                                        ? new Interval(null, false, bound, included)
+                                        : new Interval(bound, included, null, false)));
     }
 
     /** A null in the list never makes it true. */
     private Optional<Term> points(Expression subject, List<?> items) {
         DataType type = subject.dataType();
-        return oneOf(subject, items.stream().filter(Objects::nonNull).map(item -> requireNonNull(value(item, type))).distinct().map(Interval::point).toList());
+        return oneOf(
+                subject,
+                items.stream()
+                        .filter(Objects::nonNull)
+                        .map(item -> requireNonNull(value(item, type)))
+                        .distinct()
+                        .map(Interval::point)
+                        .toList());
     }
 
-    private Optional<Term> oneOf(Expression subject, List<Interval> ranges) { return id(subject).map(id -> Term.OneOf.of(id, ranges, false)); }
+    private Optional<Term> oneOf(Expression subject, List<Interval> ranges) {
+        return id(subject).map(id -> Term.OneOf.of(id, ranges, false));
+    }
 
     /** Null for a type whose order we do not know. */
     private static @Nullable Value value(Object constant, DataType type) {
@@ -133,7 +169,9 @@ public record Terms(Map<ExprId, Fingerprint> columns) {
         } else if (!hasPlainEquality(type)) {
             return null;
         } else if (constant instanceof Decimal decimal) {
-            return Value.of(decimal.toJavaBigDecimal().setScale(((DecimalType) type).scale(), RoundingMode.UNNECESSARY).unscaledValue());
+            return Value.of(decimal.toJavaBigDecimal()
+                    .setScale(((DecimalType) type).scale(), RoundingMode.UNNECESSARY)
+                    .unscaledValue());
         } else if (constant instanceof UTF8String text) {
             return Value.of(text.getBytes());
         } else if (constant instanceof Boolean truth) {

@@ -1,8 +1,5 @@
 package io.lakecache.spark.node;
 
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.function.Function;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,13 +21,7 @@ public final class Scala {
         return CollectionConverters.asScala(list).toVector();
     }
 
-    /** Replaces the nodes for which the function gives something, and looks no further into those. */
-public static Expression replace(Expression root, Function<Expression, @Nullable Expression> replacement) {
-Expression replaced = replacement.apply(root);
-return replaced != null ? replaced : root.mapChildren(child -> replace(child, replacement));
-}
-
-public static <K, V> Map<K, V> map(scala.collection.Map<K, V> map) {
+    public static <K, V> Map<K, V> map(scala.collection.Map<K, V> map) {
         return CollectionConverters.asJava(map);
     }
 

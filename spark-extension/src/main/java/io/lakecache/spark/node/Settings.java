@@ -7,6 +7,7 @@ import io.lakecache.config.Admission;
 import io.lakecache.config.Budget;
 import io.lakecache.config.InvalidSettingException;
 import io.lakecache.config.NodeSettings;
+import io.lakecache.result.ResultSettings;
 import io.lakecache.sql.TablePattern;
 import io.lakecache.warmup.WarmupSettings;
 import java.nio.file.Path;
@@ -35,6 +36,7 @@ public final class Settings {
     private static final String BLOCK_CACHE = "block-cache.enabled";
     private static final String PREDICATE_CACHE = "predicate-cache.enabled";
     private static final String ROW_CACHE = "row-cache.enabled";
+    private static final String RESULT_CACHE = ResultSettings.ENABLED;
     private static final String SCHEMES = "block-cache.schemes";
     private static final Pattern HYPHEN = Pattern.compile("-(.)");
     private static final Map<String, String> NAMES = Stream.concat(
@@ -42,6 +44,7 @@ public final class Settings {
                             BLOCK_CACHE,
                             PREDICATE_CACHE,
                             ROW_CACHE,
+                            RESULT_CACHE,
                             SCHEMES,
                             NodeSettings.DIRECTORIES,
                             NodeSettings.PAGE_SIZE,
@@ -56,7 +59,9 @@ public final class Settings {
                             WarmupSettings.POLL_INTERVAL,
                             WarmupSettings.ADAPTIVE_MAX_SIZE,
                             WarmupSettings.ADAPTIVE_TIME_SHARE),
-                    Stream.of(Budget.values()).map(Budget::key))
+                    Stream.concat(
+                            ResultSettings.LIMITS.stream(),
+                            Stream.of(Budget.values()).map(Budget::key)))
             .collect(Collectors.toUnmodifiableMap(
                     key -> key,
                     key -> PREFIX
@@ -78,7 +83,7 @@ public final class Settings {
             }
         }
         Settings settings = of(conf);
-        Stream.of(BLOCK_CACHE, PREDICATE_CACHE, ROW_CACHE).forEach(settings::isOn);
+        Stream.of(BLOCK_CACHE, PREDICATE_CACHE, ROW_CACHE, RESULT_CACHE).forEach(settings::isOn);
         settings.admission();
         warmups(conf);
         Map<Budget, Long> budgets = new EnumMap<>(Budget.class);
@@ -91,7 +96,10 @@ public final class Settings {
                 List.of(NodeSettings.defaultDirectory()));
         long pageSize = settings.get(
                 NodeSettings.PAGE_SIZE, JavaUtils::byteStringAsBytes, NodeSettings.DEFAULT_PAGE_SIZE_BYTES);
-        return underSparksNames(() -> NodeCache.acquire(new NodeSettings(directories, pageSize, budgets)));
+        ResultSettings results = underSparksNames(settings::results);
+        NodeCache cache = underSparksNames(() -> NodeCache.acquire(new NodeSettings(directories, pageSize, budgets)));
+        cache.results().configure(defaults -> results);
+        return cache;
     }
 
     /** The Hadoop file systems to cache beside S3A. */
@@ -131,6 +139,10 @@ public final class Settings {
         return of(session).isOn(ROW_CACHE);
     }
 
+    public static boolean isResultCacheEnabled(SQLConf session) {
+        return of(session).isOn(RESULT_CACHE);
+    }
+
     public static Admission admission(SQLConf session) {
         return of(session).admission();
     }
@@ -154,6 +166,15 @@ public final class Settings {
         int minRuns = get(Admission.MIN_RUNS, Integer::parseInt, Admission.DEFAULT.minRuns());
         double maxSelectivity = get(Admission.MAX_SELECTIVITY, Double::parseDouble, Admission.DEFAULT.maxSelectivity());
         return underSparksNames(() -> new Admission(minRuns, maxSelectivity));
+    }
+
+    private ResultSettings results() {
+        ResultSettings results = ResultSettings.DEFAULT;
+        for (String key : ResultSettings.LIMITS) {
+            String text = values.apply(name(key));
+            results = text == null ? results : results.with(key, text);
+        }
+        return results;
     }
 
     private boolean isOn(String key) {

@@ -1,13 +1,6 @@
 package io.lakecache.spark.plan;
 
 import io.lakecache.spark.joins.CanonicalJoins;
-
-import java.util.stream.Collectors;
-import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.types.ObjectType;
-import java.util.Set;
-
 import io.lakecache.spark.node.Scala;
 import java.io.IOException;
 import java.util.List;
@@ -65,6 +58,10 @@ public final class LakecacheScanExec extends SparkPlan {
         return run(scan::executeColumnar).rdd();
     }
 
+    public ScanSpec spec() {
+        return spec;
+    }
+
     /** {@code cached} is false if these are the stock scan's tasks. */
     public record Tasks<T>(RDD<T> rdd, boolean cached) {}
 
@@ -82,6 +79,9 @@ public final class LakecacheScanExec extends SparkPlan {
         scan.waitForSubqueries();
         Optional<ScanPlanner> planner = planners.of(scan, spec);
         Optional<ScanPlanner.Planned> cached = planner.flatMap(this::plan);
+        if (cached.isPresent() && spec.picker() != null) {
+            spec.picker().confirm();
+        }
         RDD<T> rdd = cached.isPresent() ? (RDD<T>) cached.get().rdd() : stock.get();
         return new Tasks<>(
                 planner.isEmpty() || sparkContext().isLocal()
@@ -179,7 +179,11 @@ public final class LakecacheScanExec extends SparkPlan {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof LakecacheScanExec node && scan.equals(node.scan);
+        return other instanceof LakecacheScanExec node && scan.equals(node.scan) && isPicked() == node.isPicked();
+    }
+
+    private boolean isPicked() {
+        return spec != null && spec.picker() != null;
     }
 
     @Override

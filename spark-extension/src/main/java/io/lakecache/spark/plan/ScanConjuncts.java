@@ -1,27 +1,28 @@
 package io.lakecache.spark.plan;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.catalyst.expressions.CreateArray;
+import io.lakecache.filter.Term;
 import io.lakecache.key.Fingerprint;
-import java.util.HashMap;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import io.lakecache.spark.joins.JoinFilter;
 import io.lakecache.spark.joins.JoinKeys;
 import io.lakecache.spark.joins.KeySet;
+import io.lakecache.spark.keys.Terms;
+import io.lakecache.spark.node.Rewrites;
+import io.lakecache.spark.node.Scala;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.lakecache.spark.node.Scala;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
-import io.lakecache.filter.Term;
-import io.lakecache.spark.keys.Terms;
-
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.execution.ScalarSubquery;
+
 /** The conditions of one scan that can be cached, its own and those of joins, by their terms' ids. */
 final class ScanConjuncts {
     private final Map<Fingerprint, Term> terms = new LinkedHashMap<>();
@@ -39,41 +40,72 @@ final class ScanConjuncts {
             });
         }
         for (JoinFilter join : spec.joins()) {
-            describer.id(new CreateArray(Scala.seq(join.probeKeys()), false)).ifPresent(probe -> collector.name(join).ifPresent(name -> {
-                Term term = new Term.Opaque(Fingerprint.of("join filter").add(probe).add(name).build());
-                terms.put(term.id(), term);
-                joins.put(term.id(), new Join(probe, join.probeKeys(), com.google.common.base.Suppliers.memoize(() -> collector.collect(join))));
-            }));
+            describer
+                    .id(new CreateArray(Scala.seq(join.probeKeys()), false))
+                    .ifPresent(probe -> collector.name(join).ifPresent(name -> {
+                        Term term = new Term.Opaque(Fingerprint.of("join filter")
+                                .add(probe)
+                                .add(name)
+                                .build());
+                        terms.put(term.id(), term);
+                        joins.put(
+                                term.id(),
+                                new Join(
+                                        probe,
+                                        join.probeKeys(),
+                                        com.google.common.base.Suppliers.memoize(() -> collector.collect(join))));
+                    }));
         }
-        }
-
-/** Spark infers a null check for each column that a condition reads. With those, equal filters would seldom look alike. */
-void dropInferredNullChecks() {
-        Set<Expression> read = Stream.concat(own.values().stream().filter(conjunct -> !(conjunct instanceof IsNotNull)), joins.values().stream().flatMap(join -> join.probeKeys().stream()))
-                .flatMap(expression -> Scala.list(expression.references().toSeq()).stream()).map(Attribute::canonicalized).collect(Collectors.toSet());
-        terms.keySet().removeIf(id -> own.get(id) instanceof IsNotNull check && read.contains(check.child().canonicalized()));
     }
 
-    List<Term> terms() { return List.copyOf(terms.values()); }
+    /** Spark infers a null check for each column that a condition reads. With those, equal filters would seldom look alike. */
+    void dropInferredNullChecks() {
+        Set<Expression> read = Stream.concat(
+                        own.values().stream().filter(conjunct -> !(conjunct instanceof IsNotNull)),
+                        joins.values().stream().flatMap(join -> join.probeKeys().stream()))
+                .flatMap(expression -> Scala.list(expression.references().toSeq()).stream())
+                .map(Attribute::canonicalized)
+                .collect(Collectors.toSet());
+        terms.keySet()
+                .removeIf(id -> own.get(id) instanceof IsNotNull check
+                        && read.contains(check.child().canonicalized()));
+    }
+
+    List<Term> terms() {
+        return List.copyOf(terms.values());
+    }
 
     /** A join stands for the keys that it has now, and for nothing if those cannot be had. */
     Optional<Fingerprint> currentId(Fingerprint term) {
         Join join = joins.get(term);
-        return join == null ? Optional.of(term) : join.keys().get().map(keys -> Fingerprint.of("join keys").add(join.probe()).add(keys.id()).build());
+        return join == null
+                ? Optional.of(term)
+                : join.keys()
+                        .get()
+                        .map(keys -> Fingerprint.of("join keys")
+                                .add(join.probe())
+                                .add(keys.id())
+                                .build());
     }
 
     /** Joins come last, since they cost most to evaluate. */
     List<Expression> expressions(Set<Fingerprint> ids) {
-        return terms.keySet().stream().filter(ids::contains).flatMap(id -> {
-            Join join = joins.get(id);
-            return join == null ? Stream.ofNullable(own.get(id)) : join.keys().get().map(keys -> keys.mayContain(join.probeKeys())).stream();
-        }).toList();
+        return terms.keySet().stream()
+                .filter(ids::contains)
+                .flatMap(id -> {
+                    Join join = joins.get(id);
+                    return join == null
+                            ? Stream.ofNullable(own.get(id))
+                            : join.keys().get().map(keys -> keys.mayContain(join.probeKeys())).stream();
+                })
+                .toList();
     }
 
     /** Scalar subqueries, and the Bloom filters of Spark's runtime filters, have run by the time that their scan does. */
     private static Expression withResults(Expression conjunct) {
         try {
-            return Scala.replace(conjunct, node -> node instanceof ScalarSubquery subquery ? subquery.toLiteral() : null);
+            return Rewrites.replace(
+                    conjunct, node -> node instanceof ScalarSubquery subquery ? subquery.toLiteral() : null);
         } catch (IllegalArgumentException notRun) {
             return conjunct;
         }

@@ -1,5 +1,7 @@
 package io.lakecache.spark.plan;
 
+import org.apache.spark.sql.catalyst.expressions.Expression;
+
 import io.lakecache.placement.TaskPlanner;
 import java.io.IOException;
 import java.util.List;
@@ -16,7 +18,10 @@ public interface ScanPlanner {
     /** Empty if the stock scan should run. The RDD gives batches in place of rows if the stock scan does. */
     Optional<Planned> plan(ScanSpec spec, ScanMetrics metrics) throws IOException;
 
-    /** Names the first range of a task, stock or ours. */
+    /** Whether a conjunct is the table's own way of dropping deleted rows, which our readers drop themselves. */
+default boolean isDeleteFilter(Expression conjunct) { return false; }
+
+/** Names the first range of a task, stock or ours. */
     Optional<String> firstRange(Partition task);
 
     /** {@code holders} has, for each task, the executor that is known to cache it. */

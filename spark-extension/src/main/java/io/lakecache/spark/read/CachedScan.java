@@ -1,12 +1,9 @@
 package io.lakecache.spark.read;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lakecache.NodeCache;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counters;
 import io.lakecache.placement.RangeSummary;
-import io.lakecache.predicate.Matches;
 import io.lakecache.rows.ScanColumn;
 import io.lakecache.scan.Hit;
 import io.lakecache.scan.Learning;
@@ -97,7 +94,7 @@ public final class CachedScan implements Serializable {
         ScanRange range = input.range();
         NodeCache cache = SparkNode.get().cache();
         Counters counters = cache.counters().child();
-        RangeRead<Values, Chunk> read = range != null && mayRead(cache, range, input)
+        RangeRead<Values, Chunk> read = range != null && !filter.ids().isEmpty() && mayRead(cache, range, input)
                 ? cache.scans().open(range, filter, columns(), counters)
                 : new RangeRead.Stock<>(null);
         Rows.Reader reader = filter.warming() == null ? reader(read, input) : warm(read, input);
@@ -131,22 +128,27 @@ public final class CachedScan implements Serializable {
         if (read instanceof RangeRead.Skip) {
             return Rows.EMPTY;
         } else if (read instanceof Hit<Values, Chunk> hit) {
-return HitReader.forEngine(hit, columns(), input);
-} else if (read instanceof Learning<Values, Chunk> learning) {
-return learn(learning, input);
-}
-Rows.Reader stock = input.readStock();
-return stock != null ? stock : new ScanReader(input.readPruned(), schema, new DeleteMask(input), null, null);
-}
+            return HitReader.forEngine(hit, columns(), input);
+        } else if (read instanceof Learning<Values, Chunk> learning) {
+            return learn(learning, input);
+        }
+        Rows.Reader stock = input.readStock();
+        return stock != null ? stock : new ScanReader(input.readPruned(), schema, new DeleteMask(input), null, null);
+    }
 
-private Rows.Reader learn(Learning<Values, Chunk> learning, RangeInput input) {
-Hit<Values, Chunk> base = learning.base();
-Rows rows = base == null ? input.readAll() : HitReader.forLearning(base, columns(), input);
-if (matchers == null) { matchers = new Matchers(conjuncts); }
-RowMatcher matcher = matchers.of(rows, base != null || output == Output.BATCHES).orElse(null);
-if (matcher == null) { learning.giveUp(); }
-return new ScanReader(rows, schema, new DeleteMask(input), learning, matcher);
-}
+    private Rows.Reader learn(Learning<Values, Chunk> learning, RangeInput input) {
+        Hit<Values, Chunk> base = learning.base();
+        Rows rows = base == null ? input.readAll() : HitReader.forLearning(base, columns(), input);
+        if (matchers == null) {
+            matchers = new Matchers(conjuncts);
+        }
+        RowMatcher matcher =
+                matchers.of(rows, base != null || output == Output.BATCHES).orElse(null);
+        if (matcher == null) {
+            learning.giveUp();
+        }
+        return new ScanReader(rows, schema, new DeleteMask(input), learning, matcher);
+    }
 
     /** Reads for as long as that adds to the caches, and gives no rows. */
     private Rows.Reader warm(RangeRead<Values, Chunk> read, RangeInput input) {
@@ -173,8 +175,8 @@ return new ScanReader(rows, schema, new DeleteMask(input), learning, matcher);
     private void report(@Nullable ScanRange range, RangeRead.@Nullable Finding finding, Counters counters) {
         metrics.add(counters);
         if (range != null && finding != null) {
-            reports.add(
-                    RangeSummary.of(range, filter.ids(), finding, SparkNode.get().location()));
+            reports.add(RangeSummary.of(
+                    range, filter.ids(), finding, SparkNode.get().location()));
         }
     }
 

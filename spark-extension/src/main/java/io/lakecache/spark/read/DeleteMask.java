@@ -15,11 +15,18 @@ final class DeleteMask {
     private int @Nullable [] deleted;
     private int next;
 
-    DeleteMask(RangeInput input) { this(input, input.deletes()); }
+    DeleteMask(RangeInput input) {
+        this(input, input.deletes());
+    }
 
-private DeleteMask(RangeInput input, @Nullable Fingerprint deletes) { this.input = input; this.deletes = deletes; }
+    private DeleteMask(RangeInput input, @Nullable Fingerprint deletes) {
+        this.input = input;
+        this.deletes = deletes;
+    }
 
-static DeleteMask none(RangeInput input) { return new DeleteMask(input, null); }
+    static DeleteMask none(RangeInput input) {
+        return new DeleteMask(input, null);
+    }
 
     boolean isEmpty() {
         return deletes == null;

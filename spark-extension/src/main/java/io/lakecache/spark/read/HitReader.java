@@ -1,8 +1,5 @@
 package io.lakecache.spark.read;
 
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
-
 import io.lakecache.rows.CachedColumn;
 import io.lakecache.rows.ColumnFormat;
 import io.lakecache.rows.ScanColumn;
@@ -16,6 +13,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +25,7 @@ final class HitReader implements Rows.Reader {
     private final List<ScanColumn<Values, Chunk>> columns;
     private final DeleteMask deletes;
     private final boolean withOffsets;
-private final int[] missing;
+    private final int[] missing;
     private final int[] candidates;
     private final @Nullable Rows rows;
     private final CandidateCursor cursor;
@@ -37,14 +36,25 @@ private final int[] missing;
     private int taken;
     private int rank;
 
-    static Rows.Reader forEngine(Hit<Values, Chunk> hit, List<ScanColumn<Values, Chunk>> columns, RangeInput input) { return new HitReader(hit, columns, input, new DeleteMask(input), false); }
+    static Rows.Reader forEngine(Hit<Values, Chunk> hit, List<ScanColumn<Values, Chunk>> columns, RangeInput input) {
+        return new HitReader(hit, columns, input, new DeleteMask(input), false);
+    }
 
-/** Gives rows as the range's reader would: with the deleted ones, and with offsets. */
-static Rows forLearning(Hit<Values, Chunk> hit, List<ScanColumn<Values, Chunk>> columns, RangeInput input) {
-return new Rows(new HitReader(hit, columns, input, DeleteMask.none(input), true), IntStream.range(0, columns.size()).toArray(), columns.size());
-}
+    /** Gives rows as the range's reader would: with the deleted ones, and with offsets. */
+    static Rows forLearning(Hit<Values, Chunk> hit, List<ScanColumn<Values, Chunk>> columns, RangeInput input) {
+        return new Rows(
+                new HitReader(hit, columns, input, DeleteMask.none(input), true),
+                IntStream.range(0, columns.size()).toArray(),
+                columns.size());
+    }
 
-private HitReader(Hit<Values, Chunk> hit, List<ScanColumn<Values, Chunk>> columns, RangeInput input, DeleteMask deletes, boolean withOffsets) { this.withOffsets = withOffsets;
+    private HitReader(
+            Hit<Values, Chunk> hit,
+            List<ScanColumn<Values, Chunk>> columns,
+            RangeInput input,
+            DeleteMask deletes,
+            boolean withOffsets) {
+        this.withOffsets = withOffsets;
         this.hit = hit;
         this.columns = columns;
         this.deletes = deletes;
@@ -73,10 +83,12 @@ private HitReader(Hit<Values, Chunk> hit, List<ScanColumn<Values, Chunk>> column
                 ColumnVector[] vectors = new ColumnVector[columns.size() + (withOffsets ? 1 : 0)];
                 Arrays.setAll(
                         vectors,
-                        column -> column == columns.size() ? offsets(first, count) : new VectorView(
-                                (hit.isCached(column) ? hit.chunk(column, first) : read.next()).vector(),
-                                live,
-                                liveCount));
+                        column -> column == columns.size()
+                                ? offsets(first, count)
+                                : new VectorView(
+                                        (hit.isCached(column) ? hit.chunk(column, first) : read.next()).vector(),
+                                        live,
+                                        liveCount));
                 return new ColumnarBatch(vectors, liveCount);
             }
         }
@@ -84,12 +96,12 @@ private HitReader(Hit<Values, Chunk> hit, List<ScanColumn<Values, Chunk>> column
     }
 
     private ColumnVector offsets(int first, int count) {
-OnHeapColumnVector vector = new OnHeapColumnVector(count, DataTypes.LongType);
-Arrays.stream(candidates, first, first + count).forEach(vector::appendLong);
-return vector;
-}
+        OnHeapColumnVector vector = new OnHeapColumnVector(count, DataTypes.LongType);
+        Arrays.stream(candidates, first, first + count).forEach(vector::appendLong);
+        return vector;
+    }
 
-private List<Chunk> readMissing(Rows source, int count) throws IOException {
+    private List<Chunk> readMissing(Rows source, int count) throws IOException {
         List<ColumnFormat.Builder<Values, Chunk>> builders = IntStream.of(missing)
                 .mapToObj(column -> columns.get(column).format().newBuilder(count))
                 .toList();

@@ -1,7 +1,5 @@
 package io.lakecache.spark.read;
 
-import java.io.Reader;
-
 import io.lakecache.key.Fingerprint;
 import io.lakecache.scan.ScanRange;
 import java.io.IOException;
@@ -23,8 +21,10 @@ public interface RangeInput {
     /** At least these columns, and at least the rows at these offsets. It may prune as {@link #readAll} does, or not at all. */
     Rows read(int[] columns, int[] offsets, boolean mayPrune);
 
-/** As {@link #readAll}, for a read that learns nothing, and may be pruned by all that the stock scan is. */
-default Rows readPruned() { return readAll(); }
+    /** As {@link #readAll}, for a read that learns nothing, and may be pruned by all that the stock scan is. */
+    default Rows readPruned() {
+        return readAll();
+    }
 
     /** What the scan returns without us, if that is cheaper than {@link #readAll} with the deletes masked. */
     default Rows.@Nullable Reader readStock() {

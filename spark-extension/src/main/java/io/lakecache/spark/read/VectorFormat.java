@@ -1,7 +1,5 @@
 package io.lakecache.spark.read;
 
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-
 import io.lakecache.rows.ColumnFormat;
 import io.lakecache.spark.node.Scala;
 import java.nio.ByteBuffer;
@@ -31,6 +29,7 @@ import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.types.VariantType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarArray;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.SizeEstimator;
 import org.jspecify.annotations.Nullable;
 
@@ -85,9 +84,13 @@ final class VectorFormat implements ColumnFormat<Values, VectorFormat.Chunk> {
         };
     }
 
-    @Override public Values values(Chunk chunk) { return new Values(new ColumnarBatch(new ColumnVector[] {chunk.vector()}, chunk.rowCount())::getRow, 0); }
+    @Override
+    public Values values(Chunk chunk) {
+        return new Values(new ColumnarBatch(new ColumnVector[] {chunk.vector()}, chunk.rowCount())::getRow, 0);
+    }
 
-@Override public long sizeBytes(Chunk chunk) {
+    @Override
+    public long sizeBytes(Chunk chunk) {
         return chunk.sizeBytes();
     }
 

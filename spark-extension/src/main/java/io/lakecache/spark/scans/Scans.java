@@ -14,11 +14,15 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.Partition;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
 /** What each kind of stock scan offers us. */
 public final class Scans {
@@ -36,6 +40,11 @@ public final class Scans {
                 : Optional.empty();
     }
 
+    /** Whether this thread runs a streaming query. */
+    public static boolean isStreaming(SparkContext context) {
+        return context.getLocalProperty("sql.streaming.queryId") != null;
+    }
+
     /** The full name by which rules know the scan's table. Empty unless it may read files. */
     public static Optional<List<String>> table(SparkPlan scan) {
         if (scan instanceof FileSourceScanExec files) {
@@ -44,11 +53,21 @@ public final class Scans {
                             ? name(files.tableIdentifier().get())
                             : NAMELESS);
         } else if (scan instanceof BatchScanExec batch) {
-            return batch.table().name().contains("/")
-                    ? Optional.of(NAMELESS)
-                    : Optional.of(List.of(batch.table().name().split("\\.", -1)));
+            return Optional.of(name(batch.table()));
         }
         return hiveTable(scan).map(table -> name(table.tableMeta().identifier()));
+    }
+
+    /** As {@link #table(SparkPlan)}, for a leaf of a logical plan. */
+    public static List<String> table(LogicalPlan leaf) {
+        if (leaf instanceof LogicalRelation files && files.catalogTable().isDefined()) {
+            return name(files.catalogTable().get().identifier());
+        }
+        return leaf instanceof DataSourceV2Relation relation ? name(relation.table()) : NAMELESS;
+    }
+
+    private static List<String> name(org.apache.spark.sql.connector.catalog.Table table) {
+        return table.name().contains("/") ? NAMELESS : List.of(table.name().split("\\.", -1));
     }
 
     public static List<String> name(TableIdentifier table) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.lakecache.fetch.Warming;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.spark.node.Rewrites;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.Settings;
 import io.lakecache.spark.scans.Scans;
@@ -128,7 +129,11 @@ public final class HotFilterRule extends Rule<LogicalPlan> {
     }
 
     private static Expression rebind(Expression expression, Map<String, Attribute> columns) {
-        return Scala.replace(expression, node -> node instanceof AttributeReference column ? requireNonNull(columns.get(column.name()), column.name()) : null);
+        return Rewrites.replace(
+                expression,
+                node -> node instanceof AttributeReference column
+                        ? requireNonNull(columns.get(column.name()), column.name())
+                        : null);
     }
 
     private static Optional<List<String>> name(LogicalPlan relation) {

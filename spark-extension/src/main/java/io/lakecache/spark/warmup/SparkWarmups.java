@@ -1,5 +1,6 @@
 package io.lakecache.spark.warmup;
 
+import io.lakecache.result.ResultCache;
 import io.lakecache.spark.hadoop.HadoopStateFiles;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.Settings;
@@ -51,7 +52,7 @@ public final class SparkWarmups implements WarmupEngine {
         return service.execute(statement, new SparkWarmupSession((SparkSession) session, service, false));
     }
 
-    boolean isBackground(org.apache.spark.sql.SparkSession session) {
+    public boolean isBackground(org.apache.spark.sql.SparkSession session) {
         return sessions.isOurs(session);
     }
 
@@ -91,6 +92,11 @@ public final class SparkWarmups implements WarmupEngine {
                 owner,
                 parent().orElseGet(SparkSession::active),
                 session -> work.apply(new SparkWarmupSession(session, service, true)));
+    }
+
+    @Override
+    public ResultCache results() {
+        return SparkNode.get().cache().results();
     }
 
     @Override

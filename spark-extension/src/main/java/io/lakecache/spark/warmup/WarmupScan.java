@@ -113,7 +113,10 @@ final class WarmupScan {
     }
 
     private LakecacheScanExec.Tasks<?> plan(List<Expression> filter, @Nullable Warming warming) {
-        return new LakecacheScanExec(scan, new ScanSpec(filter, List.of(), TaskPlanner.Layout.FREE, true, warming), Scans::planner)
+        return new LakecacheScanExec(
+                        scan,
+                        new ScanSpec(filter, List.of(), TaskPlanner.Layout.FREE, true, warming, null),
+                        Scans::planner)
                 .tasks();
     }
 

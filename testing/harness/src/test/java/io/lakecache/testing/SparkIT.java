@@ -1,5 +1,7 @@
 package io.lakecache.testing;
 
+import java.util.Collections;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,7 +20,8 @@ import org.junit.jupiter.api.Test;
 class SparkIT {
     private static final List<String> TABLES = List.of("lake.it.numbers", "delta_numbers", "parquet_numbers");
     private static final String FILTERED = "SELECT count(*), sum(id), max(s) FROM %s WHERE s LIKE '%%777%%'";
-    private static final String SCAN = "SELECT sum(id), max(s) FROM %s";
+    private static final String SUMS = "SELECT length(s), count(*), sum(id) FROM %s GROUP BY 1 ORDER BY 1";
+private static final String SCAN = "SELECT sum(id), max(s) FROM %s";
 
     private static Sandbox sandbox;
     private static SqlSession stock;
@@ -51,7 +54,7 @@ class SparkIT {
                 "local-cluster[2,1,1024]",
                 "spark.serializer",
                 "org.apache.spark.serializer.KryoSerializer");
-        try (SparkSqlSession lake = sandbox.spark().lakecache(twoExecutors)) {
+        try (SparkSqlSession lake = sandbox.spark().withoutResults(twoExecutors)) {
             for (String table : TABLES) {
                 compare(lake, SCAN, table);
                 compare(lake, FILTERED, table);
@@ -60,7 +63,17 @@ class SparkIT {
                 assertThat(lake.require("EXPLAIN " + FILTERED.formatted(table)).value())
                         .containsPattern("last run \\[hits=[1-9]");
             }
-            stock.require("DELETE FROM lake.it.numbers WHERE id % 10 = 0");
+            String join = "SELECT count(*), max(s) FROM %s JOIN VALUES (7, 1), (70000, 1), (9, 0) keys(k, w) ON id = k WHERE w = 1";
+Collections.nCopies(3, join).forEach(query -> compare(lake, query, TABLES.get(0)));
+assertThat(lake.require("EXPLAIN " + join.formatted(TABLES.get(0))).value()).containsPattern("last run \\[hits=[1-9]");
+
+lake.require("SET spark.lakecache.resultCache.enabled = true");
+for (String query : List.of(SUMS, SUMS, SUMS.replace("sum(id)", "max(id)"))) { compare(lake, query, TABLES.get(0)); }
+assertThat(statistic(lake, "resultCache.hits")).isEqualTo(1);
+assertThat(statistic(lake, "resultCache.partialHits")).isPositive();
+lake.require("SET spark.lakecache.resultCache.enabled = false");
+
+stock.require("DELETE FROM lake.it.numbers WHERE id % 10 = 0");
             stock.require("DELETE FROM delta_numbers WHERE id % 10 = 0");
 
             // The application outlives the loss of an executor, and of what that held in memory.
@@ -84,7 +97,7 @@ class SparkIT {
                 "",
                 "spark.sql.extensions",
                 "io.lakecache.spark.LakecacheExtensions,io.delta.sql.DeltaSparkSessionExtension,org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions");
-        try (SqlSession lake = sandbox.spark().lakecache(extensionOnly)) {
+        try (SqlSession lake = sandbox.spark().withoutResults(extensionOnly)) {
             for (String table : TABLES) {
                 assertThat(compare(lake, FILTERED, table).storageBytes())
                         .as(table)
@@ -98,7 +111,7 @@ class SparkIT {
 
         // The caches are full of the table, and give none of it to credentials that S3 refuses.
         try (SqlSession lake = sandbox.spark()
-                .lakecache(Map.of(
+                .withoutResults(Map.of(
                         "spark.sql.catalog.lake.s3.secret-access-key",
                         "wrong",
                         "spark.hadoop.fs.s3a.secret.key",
@@ -135,7 +148,7 @@ class SparkIT {
                 "1",
                 "spark.cores.max",
                 "2"));
-        try (SqlSession lake = sandbox.spark().lakecache(cluster)) {
+        try (SqlSession lake = sandbox.spark().withoutResults(cluster)) {
             assertThat(lake.require(
                                     "CACHE SELECT * FROM lake.it.warm WHERE s LIKE '%777%' PROPERTIES('verbose'='true')")
                             .rows())
@@ -150,7 +163,7 @@ class SparkIT {
                     "SUBMIT TASK nightly SCHEDULE START('2100-01-01') EVERY(INTERVAL 1 DAY) AS CACHE SELECT * FROM hive_warm");
         }
 
-        try (SqlSession lake = sandbox.spark().lakecache(settings)) {
+        try (SqlSession lake = sandbox.spark().withoutResults(settings)) {
             assertThat(lake.require("SELECT task_name FROM lakecache.system.tasks")
                             .value())
                     .isEqualTo("nightly");
@@ -172,7 +185,7 @@ class SparkIT {
 
     @Test
     void aMisspeltKeyStopsTheApplication() {
-        assertThatThrownBy(() -> sandbox.spark().lakecache(Map.of("spark.lakecache.rowCache.maxMemroy", "1g")))
+        assertThatThrownBy(() -> sandbox.spark().withoutResults(Map.of("spark.lakecache.rowCache.maxMemroy", "1g")))
                 .hasMessageContaining("Unknown setting spark.lakecache.rowCache.maxMemroy");
     }
 

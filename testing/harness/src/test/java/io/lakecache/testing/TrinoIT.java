@@ -1,5 +1,7 @@
 package io.lakecache.testing;
 
+import java.util.Collections;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -57,8 +59,18 @@ class TrinoIT {
                 .isEqualTo(statistic("predicateCache.learnt"))
                 .isPositive();
 
-        try (SqlSession session = sandbox.trino()) {
-            session.require("DELETE FROM stock.it.lineitem WHERE l_orderkey % 10 = 0");
+        String join = "SELECT count(*), max(l_tax) FROM $.it.lineitem JOIN tpch.tiny.part ON l_partkey = p_partkey WHERE p_size = 7";
+Collections.nCopies(2, join).forEach(TrinoIT::compare);
+long served = statistic("rowCache.rows");
+compare(join);
+assertThat(statistic("rowCache.rows")).as("rows served under a join's filter").isGreaterThan(served);
+
+try (SqlSession endpoint = sandbox.trinoEndpoint()) {
+Collections.nCopies(2, SCAN).forEach(query -> assertThat(endpoint.require(query.replace("$", "lake")).rows()).isEqualTo(compare(query).answer().rows()));
+assertThat(statistic("resultCache.hits")).isEqualTo(1);
+}
+
+try (SqlSession session = sandbox.trino()) { session.require("DELETE FROM stock.it.lineitem WHERE l_orderkey % 10 = 0");
             session.require("INSERT INTO stock.it.lineitem SELECT * FROM stock.it.lineitem WHERE l_shipmode = 'AIR'");
         }
         compare(FILTERED);

@@ -6,6 +6,7 @@ import io.airlift.units.DataSize;
 import io.lakecache.config.Admission;
 import io.lakecache.config.Budget;
 import io.lakecache.config.NodeSettings;
+import io.lakecache.result.ResultSettings;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
@@ -23,6 +24,7 @@ public final class LakecacheConfig {
     private boolean blockCacheEnabled = true;
     private boolean predicateCacheEnabled = true;
     private boolean rowCacheEnabled = true;
+    private boolean resultCacheEnabled = true;
     private int minRuns = Admission.DEFAULT.minRuns();
     private double maxSelectivity = Admission.DEFAULT.maxSelectivity();
 
@@ -119,6 +121,28 @@ public final class LakecacheConfig {
     @ConfigDescription("Whether sessions use the row cache by default")
     public LakecacheConfig setRowCacheEnabled(boolean value) {
         rowCacheEnabled = value;
+        return this;
+    }
+
+    public boolean isResultCacheEnabled() {
+        return resultCacheEnabled;
+    }
+
+    @Config(PREFIX + ResultSettings.ENABLED)
+    @ConfigDescription("Whether sessions use the result cache by default")
+    public LakecacheConfig setResultCacheEnabled(boolean value) {
+        resultCacheEnabled = value;
+        return this;
+    }
+
+    public DataSize getResultCacheMaxMemory() {
+        return budget(Budget.RESULT_MEMORY);
+    }
+
+    @Config(PREFIX + "result-cache.max-memory")
+    @ConfigDescription("The coordinator's heap for results")
+    public LakecacheConfig setResultCacheMaxMemory(DataSize value) {
+        budgets.put(Budget.RESULT_MEMORY, value.toBytes());
         return this;
     }
 

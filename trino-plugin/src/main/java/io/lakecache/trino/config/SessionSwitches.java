@@ -10,6 +10,8 @@ public final class SessionSwitches {
     private static final String PREDICATE_CACHE = "predicate_cache_enabled";
     private static final String ROW_CACHE = "row_cache_enabled";
 
+    private static final String RESULT_CACHE = "result_cache_enabled";
+
     private SessionSwitches() {}
 
     public static List<PropertyMetadata<?>> properties(LakecacheConfig config) {
@@ -28,6 +30,11 @@ public final class SessionSwitches {
                         ROW_CACHE,
                         "Keep and serve the rows that match a selective filter",
                         config.isRowCacheEnabled(),
+                        false),
+                PropertyMetadata.booleanProperty(
+                        RESULT_CACHE,
+                        "Keep and serve, through Lakecache's endpoint, the results of queries on this catalog",
+                        config.isResultCacheEnabled(),
                         false));
     }
 
@@ -37,6 +44,10 @@ public final class SessionSwitches {
 
     public static boolean isPredicateCacheEnabled(ConnectorSession session) {
         return session.getProperty(PREDICATE_CACHE, Boolean.class);
+    }
+
+    public static boolean isResultCacheEnabled(ConnectorSession session) {
+        return session.getProperty(RESULT_CACHE, Boolean.class);
     }
 
     public static boolean isRowCacheEnabled(ConnectorSession session) {

@@ -1,9 +1,9 @@
 package io.lakecache.trino.engine;
 
-import io.trino.spi.connector.ConnectorSession;
 import io.lakecache.key.Fingerprint;
-import java.util.List;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SourcePage;
+import java.util.List;
 
 /** A filter in the engine's generated code. */
 public interface CompiledFilter {

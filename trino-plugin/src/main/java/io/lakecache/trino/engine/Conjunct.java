@@ -1,7 +1,7 @@
 package io.lakecache.trino.engine;
 
-import io.lakecache.key.Fingerprint;
 import io.lakecache.filter.Term;
+import io.lakecache.key.Fingerprint;
 import io.trino.spi.predicate.TupleDomain;
 
 /** A deterministic condition on a scan's rows. Columns go by their ids, so it holds nothing of one query. */

@@ -2,6 +2,7 @@ package io.lakecache.trino.hive;
 
 import io.lakecache.trino.scan.ReaderSettings;
 import io.lakecache.trino.scan.StockConnector;
+import io.lakecache.trino.scan.TableContents;
 import io.lakecache.trino.scan.TableFormat;
 import io.trino.plugin.hive.HiveSplit;
 import io.trino.plugin.hive.HiveTableHandle;
@@ -46,6 +47,11 @@ public final class HiveFormat implements TableFormat {
             return handle instanceof HiveTableHandle table && !table.isRecordScannedFiles()
                     ? Optional.of(new HiveColumns(table))
                     : Optional.empty();
+        }
+
+        @Override
+        public TableContents contents() {
+            return new HiveContents(this);
         }
 
         @Override

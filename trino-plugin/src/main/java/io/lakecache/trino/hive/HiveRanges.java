@@ -1,12 +1,11 @@
 package io.lakecache.trino.hive;
 
-import io.lakecache.predicate.Pruning;
-
 import com.google.common.collect.Maps;
 import io.lakecache.fetch.Extent;
 import io.lakecache.fetch.FileLayout;
 import io.lakecache.fetch.WantedColumn;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.predicate.Pruning;
 import io.lakecache.scan.ScanRange;
 import io.lakecache.trino.engine.Blocks;
 import io.lakecache.trino.files.CatalogFiles;
@@ -17,6 +16,7 @@ import io.lakecache.trino.scan.DataRange;
 import io.lakecache.trino.scan.SplitRequest;
 import io.lakecache.trino.scan.StockConnector;
 import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoInputFile;
 import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.plugin.hive.HiveSplit;
@@ -54,14 +54,17 @@ final class HiveRanges implements StockConnector.RangeOpener {
     private static final Pattern BOOKKEEPING = Pattern.compile(
             "transient_lastDdlTime|last_modified_.*|num(Files|Rows).*|(total|rawData)Size|COLUMN_STATS_ACCURATE|STATS_GENERATED.*|(trino|presto)_(query_id|version|created_by)|spark\\.sql\\.statistics\\..*");
 
-    
-
     private final HiveFormat.Running hive;
     private final ConnectorPageSourceProvider stock;
     private volatile @Nullable Scan scan;
 
     /** What all the splits have in common. */
-    private record Scan(HiveTableHandle table, List<ColumnHandle> pruningColumns, Fingerprint id, TupleDomain<ColumnHandle> implied, Pruning pruning) {}
+    private record Scan(
+            HiveTableHandle table,
+            List<ColumnHandle> pruningColumns,
+            Fingerprint id,
+            TupleDomain<ColumnHandle> implied,
+            Pruning pruning) {}
 
     HiveRanges(HiveFormat.Running hive, ConnectorPageSourceProvider stock) {
         this.hive = hive;
@@ -81,14 +84,7 @@ final class HiveRanges implements StockConnector.RangeOpener {
             return Optional.empty();
         }
         Scan shared = scan(request, implied);
-        Fingerprint.Builder context = Fingerprint.of("trino hive")
-                .add(shared.id())
-                .add(split.getSchema().serializationLibraryName())
-                .add(Maps.filterKeys(
-                        properties, key -> !BOOKKEEPING.matcher(key).matches()))
-                .add(new TreeMap<>(split.getHiveColumnCoercions()).toString())
-                .add(split.getTableBucketNumber().orElse(-1));
-        split.getPartitionKeys().forEach(key -> context.add(key.name()).add(key.value()));
+        Fingerprint.Builder context = context(split).add(shared.id());
         return hive.hooks()
                 .files()
                 .version(listedFile(request))
@@ -99,7 +95,8 @@ final class HiveRanges implements StockConnector.RangeOpener {
                                 split.getStart(),
                                 split.getLength(),
                                 context.build(),
-                                ScanRange.estimateRows(split.getEstimatedFileSize()), shared.pruning()),
+                                ScanRange.estimateRows(split.getEstimatedFileSize()),
+                                shared.pruning()),
                         request,
                         shared,
                         stock));
@@ -138,21 +135,36 @@ final class HiveRanges implements StockConnector.RangeOpener {
         }
     }
 
+    /** What the metastore says of how a split's file is read. */
+    static Fingerprint.Builder context(HiveSplit split) {
+        Fingerprint.Builder context = Fingerprint.of("trino hive")
+                .add(split.getSchema().serializationLibraryName())
+                .add(Maps.filterKeys(
+                        split.getSchema().serdeProperties(),
+                        key -> !BOOKKEEPING.matcher(key).matches()))
+                .add(new TreeMap<>(split.getHiveColumnCoercions()).toString())
+                .add(split.getTableBucketNumber().orElse(-1));
+        split.getPartitionKeys().forEach(key -> context.add(key.name()).add(key.value()));
+        return context;
+    }
+
     private TrinoInputFile listedFile(SplitRequest request) {
-        HiveSplit split = (HiveSplit) request.split();
-        return hive.fileSystems()
-                .create(request.session())
-                .newInputFile(
-                        Location.of(split.getPath()),
-                        split.getEstimatedFileSize(),
-                        Instant.ofEpochMilli(split.getFileModifiedTime()));
+        return listedFile(hive.fileSystems().create(request.session()), (HiveSplit) request.split());
+    }
+
+    static TrinoInputFile listedFile(TrinoFileSystem files, HiveSplit split) {
+        return files.newInputFile(
+                Location.of(split.getPath()),
+                split.getEstimatedFileSize(),
+                Instant.ofEpochMilli(split.getFileModifiedTime()));
     }
 
     private Scan scan(SplitRequest request, TupleDomain<ColumnHandle> implied) {
         Scan known = scan;
         if (known == null || !known.implied().equals(implied)) {
             HiveTableHandle table = (HiveTableHandle) request.table();
-            TupleDomain<HiveColumnHandle> pruning = DataRange.pruning(table.getCompactEffectivePredicate(), implied).filter((column, _) -> column.getColumnType() == HiveColumnHandle.ColumnType.REGULAR
+            TupleDomain<HiveColumnHandle> pruning = DataRange.pruning(table.getCompactEffectivePredicate(), implied)
+                    .filter((column, _) -> column.getColumnType() == HiveColumnHandle.ColumnType.REGULAR
                             && request.columns().contains(column));
             Map<String, String> domains = new HashMap<>();
             pruning.getDomains()
@@ -173,7 +185,9 @@ final class HiveRanges implements StockConnector.RangeOpener {
                             Optional.empty(),
                             table.getTransaction()),
                     List.copyOf(pruning.getDomains().orElseThrow().keySet()),
-                    hive.settings().id(request.session()), implied, new Pruning(Fingerprint.of("pruning").add(domains).build(), true));
+                    hive.settings().id(request.session()),
+                    implied,
+                    new Pruning(Fingerprint.of("pruning").add(domains).build(), true));
             scan = known;
         }
         return known;
@@ -183,12 +197,13 @@ final class HiveRanges implements StockConnector.RangeOpener {
             implements DataRange {
         /** A reader prunes only by columns that it is asked for, so every read asks for those. */
         @Override
-        public ConnectorPageSource openReader(List<ColumnHandle> columns, boolean prune) { List<ColumnHandle> read = Stream.concat(
+        public ConnectorPageSource openReader(List<ColumnHandle> columns, boolean prune) {
+            List<ColumnHandle> read = Stream.concat(
                             columns.stream(),
                             scan.pruningColumns().stream().filter(column -> !columns.contains(column)))
                     .toList();
             return new CountingPageSource(
-                    request.reading(false,request.split(), scan.table(), read)
+                    request.reading(false, request.split(), scan.table(), read)
                             .withoutPageIndexes()
                             .open(stock),
                     columns.size());

@@ -1,6 +1,7 @@
 package io.lakecache.trino.iceberg;
 
 import io.lakecache.trino.scan.StockConnector;
+import io.lakecache.trino.scan.TableContents;
 import io.lakecache.trino.scan.TableFormat;
 import io.trino.plugin.iceberg.IcebergConfig;
 import io.trino.plugin.iceberg.IcebergConnectorFactory;
@@ -45,6 +46,12 @@ public final class IcebergFormat implements TableFormat {
             return dataTable(handle)
                     .filter(table -> !table.isRecordScannedFiles())
                     .map(IcebergColumns::new);
+        }
+
+        @Override
+        public TableContents contents() {
+            return new IcebergContents(
+                    started.parts().getInstance(io.trino.plugin.iceberg.catalog.TrinoCatalogFactory.class));
         }
 
         @Override

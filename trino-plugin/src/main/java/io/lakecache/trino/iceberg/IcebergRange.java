@@ -20,14 +20,23 @@ import java.util.stream.Stream;
 import org.apache.iceberg.MetadataColumns;
 
 /** One split of a data file. */
-record IcebergRange(ScanRange range, IcebergFile file, ConnectorPageSourceProvider stock, IcebergDeletes deletes, TupleDomain<ColumnHandle> implied) implements DataRange {
+record IcebergRange(
+        ScanRange range,
+        IcebergFile file,
+        ConnectorPageSourceProvider stock,
+        IcebergDeletes deletes,
+        TupleDomain<ColumnHandle> implied)
+        implements DataRange {
     @Override
     public ConnectorPageSource openReader(List<ColumnHandle> columns, boolean prune) {
         SplitRequest request = deletes.request();
         IcebergTableHandle table = (IcebergTableHandle) request.table();
-        return request.reading(prune,
+        return request.reading(
+                        prune,
                         IcebergHandles.withoutDeletes((IcebergSplit) request.split()),
-                        IcebergHandles.withPredicate(table, DataRange.pruning(table.getUnenforcedPredicate(), prune ? implied : TupleDomain.all())),
+                        IcebergHandles.withPredicate(
+                                table,
+                                DataRange.pruning(table.getUnenforcedPredicate(), prune ? implied : TupleDomain.all())),
                         List.copyOf(withOffset(columns)))
                 .open(stock);
     }

@@ -1,13 +1,10 @@
 package io.lakecache.trino.iceberg;
 
-import io.trino.spi.connector.ColumnHandle;
-import io.lakecache.predicate.Pruning;
-import io.trino.spi.predicate.TupleDomain;
-
 import io.lakecache.fetch.Extent;
 import io.lakecache.fetch.FileLayout;
 import io.lakecache.fetch.WantedColumn;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.predicate.Pruning;
 import io.lakecache.scan.ScanRange;
 import io.lakecache.trino.files.Layouts;
 import io.lakecache.trino.files.ReadContext;
@@ -23,8 +20,10 @@ import io.trino.plugin.iceberg.IcebergSessionProperties;
 import io.trino.plugin.iceberg.IcebergTableHandle;
 import io.trino.plugin.iceberg.delete.DeleteFile;
 import io.trino.plugin.iceberg.delete.DeleteManager;
+import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.predicate.TupleDomain;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +78,16 @@ final class IcebergRanges implements StockConnector.RangeOpener {
                 .map(version -> file.encrypted() ? version.asConfidential() : version)
                 .map(version -> new IcebergRange(
                         new ScanRange(
-                                version, file.extent().start(), file.extent().length(), context, file.rows(), Pruning.NONE), file, stock, deletes, implied));
+                                version,
+                                file.extent().start(),
+                                file.extent().length(),
+                                context,
+                                file.rows(),
+                                Pruning.NONE),
+                        file,
+                        stock,
+                        deletes,
+                        implied));
     }
 
     @Override

@@ -33,9 +33,13 @@ record BlockFormat(Type type, BlockEncodingSerde serde) implements ColumnFormat<
         };
     }
 
-    @Override public Block values(Block chunk) { return chunk; }
+    @Override
+    public Block values(Block chunk) {
+        return chunk;
+    }
 
-@Override public long sizeBytes(Block chunk) {
+    @Override
+    public long sizeBytes(Block chunk) {
         return chunk.getRetainedSizeInBytes();
     }
 

@@ -1,15 +1,13 @@
 package io.lakecache.trino.scan;
 
-import io.lakecache.metrics.Counter;
-
 import io.lakecache.fetch.Warming;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
 import io.lakecache.rows.ScanColumn;
 import io.lakecache.scan.Hit;
 import io.lakecache.scan.Learning;
 import io.lakecache.scan.RangeRead;
-import io.lakecache.scan.ScanFilter;
 import io.lakecache.trino.config.SessionSwitches;
 import io.lakecache.trino.engine.CompiledFilter;
 import io.lakecache.trino.files.ReadContext;
@@ -23,9 +21,7 @@ import io.trino.spi.predicate.TupleDomain;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,11 +34,11 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
     private final ScanServices services;
 
     private final StockConnector.RangeOpener ranges;
-    
-/** The scan's filter, as of the join filters that its latest split saw. */
-private @Nullable Planned planned;
 
-private record Planned(Fingerprint own, TupleDomain<ColumnHandle> joins, Optional<PlannedFilter> filter) {}
+    /** The scan's filter, as of the join filters that its latest split saw. */
+    private @Nullable Planned planned;
+
+    private record Planned(Fingerprint own, TupleDomain<ColumnHandle> joins, Optional<PlannedFilter> filter) {}
 
     public CachingPageSourceProvider(StockConnector connector, ScanServices services) {
         super(connector.connector().getPageSourceProviderFactory().createPageSourceProvider());
@@ -100,50 +96,76 @@ private record Planned(Fingerprint own, TupleDomain<ColumnHandle> joins, Optiona
 
     /** Whatever goes wrong here leaves the split to the stock reader, whose errors are the ones to report. */
     private PlannedRead plan(SplitRequest request, SplitFilter own, @Nullable Warming warming, Counters counters) {
-try {
-TupleDomain<ColumnHandle> joins = warming == null ? request.dynamicFilter().getCurrentPredicate() : TupleDomain.all();
-// A join whose other side is empty wants no row at all, and the stock reader knows that.
-PlannedFilter filter = joins.isNone() ? null : filter(request, own, joins, warming).orElse(null);
-if (filter == null) {
-counters.add(Counter.PREDICATE_MISSES, own.expression().isEmpty() ? 0 : 1);
-return asStock(request);
-}
-return ranges.open(request.withJoins(filter.joins()), filter.implied()).map(range -> plan(request, filter, range, counters)).orElseGet(() -> asStock(request));
-} catch (IOException | RuntimeException | StackOverflowError e) {
-LOG.debug("Split {} is read uncached", request.split(), e);
-return asStock(request);
-}
-}
+        try {
+            TupleDomain<ColumnHandle> joins =
+                    warming == null ? request.dynamicFilter().getCurrentPredicate() : TupleDomain.all();
+            // A join whose other side is empty wants no row at all, and the stock reader knows that.
+            PlannedFilter filter =
+                    joins.isNone() ? null : filter(request, own, joins, warming).orElse(null);
+            if (filter == null) {
+                counters.add(Counter.PREDICATE_MISSES, own.expression().isEmpty() ? 0 : 1);
+                return asStock(request);
+            }
+            return ranges.open(request.withJoins(filter.joins()), filter.implied())
+                    .map(range -> plan(request, filter, range, counters))
+                    .orElseGet(() -> asStock(request));
+        } catch (IOException | RuntimeException | StackOverflowError e) {
+            LOG.debug("Split {} is read uncached", request.split(), e);
+            return asStock(request);
+        }
+    }
 
-private synchronized Optional<PlannedFilter> filter(SplitRequest request, SplitFilter own, TupleDomain<ColumnHandle> joins, @Nullable Warming warming) {
-if (planned == null || !planned.own().equals(own.id()) || !planned.joins().equals(joins)) {
-// Stays if the planning fails, so that only one split pays for it.
-planned = new Planned(own.id(), joins, Optional.empty());
-planned = new Planned(own.id(), joins, PlannedFilter.of(services, request, connector.table(request.table()).orElseThrow(), own, joins, warming));
-}
-return planned.filter();
-}
+    private synchronized Optional<PlannedFilter> filter(
+            SplitRequest request, SplitFilter own, TupleDomain<ColumnHandle> joins, @Nullable Warming warming) {
+        if (planned == null
+                || !planned.own().equals(own.id())
+                || !planned.joins().equals(joins)) {
+            // Stays if the planning fails, so that only one split pays for it.
+            planned = new Planned(own.id(), joins, Optional.empty());
+            planned = new Planned(
+                    own.id(),
+                    joins,
+                    PlannedFilter.of(
+                            services, request, connector.table(request.table()).orElseThrow(), own, joins, warming));
+        }
+        return planned.filter();
+    }
 
-private PlannedRead plan(SplitRequest request, PlannedFilter filter, DataRange range, Counters counters) {
-List<ColumnHandle> columns = new ArrayList<>(request.columns());
-range.deleteColumns().stream().filter(column -> !request.columns().contains(column)).forEach(columns::add);
-StockConnector.TableColumns table = connector.table(request.table()).orElseThrow();
-List<ScanColumn<Block, Block>> scanColumns = columns.stream().map(column -> new ScanColumn<>(table.id(column).orElse(null), new BlockFormat(table.type(column), services.engine().blockSerde()))).toList();
-RangeLayout layout = new RangeLayout(range, columns, request.columns().size());
-RangeRead<Block, Block> read = services.cache().scans().open(range.range(), filter.filter(), scanColumns, counters);
-return new PlannedRead(read, switch (read) {
-case RangeRead.Stock<Block, Block> _ -> () -> request.open(stock);
-case RangeRead.Skip<Block, Block> _ -> EmptyPageSource::new;
-case Hit<Block, Block> hit -> () -> HitPageSource.forEngine(hit, layout);
-case Learning<Block, Block> learning -> {
-CompiledFilter code = filter.code().get().orElse(null);
-if (code == null) {
-learning.giveUp();
-yield () -> request.open(stock);
-}
-PageMatcher matcher = new PageMatcher(code, request.session(), code.columns().stream().map(filter.columns()::get).mapToInt(columns::indexOf).toArray());
-yield () -> new LearningPageSource(learning, layout, matcher);
-}
-});
-}
+    private PlannedRead plan(SplitRequest request, PlannedFilter filter, DataRange range, Counters counters) {
+        List<ColumnHandle> columns = new ArrayList<>(request.columns());
+        range.deleteColumns().stream()
+                .filter(column -> !request.columns().contains(column))
+                .forEach(columns::add);
+        StockConnector.TableColumns table = connector.table(request.table()).orElseThrow();
+        List<ScanColumn<Block, Block>> scanColumns = columns.stream()
+                .map(column -> new ScanColumn<>(
+                        table.id(column).orElse(null),
+                        new BlockFormat(table.type(column), services.engine().blockSerde())))
+                .toList();
+        RangeLayout layout = new RangeLayout(range, columns, request.columns().size());
+        RangeRead<Block, Block> read =
+                services.cache().scans().open(range.range(), filter.filter(), scanColumns, counters);
+        return new PlannedRead(
+                read,
+                switch (read) {
+                    case RangeRead.Stock<Block, Block> _ -> () -> request.open(stock);
+                    case RangeRead.Skip<Block, Block> _ -> EmptyPageSource::new;
+                    case Hit<Block, Block> hit -> () -> HitPageSource.forEngine(hit, layout);
+                    case Learning<Block, Block> learning -> {
+                        CompiledFilter code = filter.code().get().orElse(null);
+                        if (code == null) {
+                            learning.giveUp();
+                            yield () -> request.open(stock);
+                        }
+                        PageMatcher matcher = new PageMatcher(
+                                code,
+                                request.session(),
+                                code.columns().stream()
+                                        .map(filter.columns()::get)
+                                        .mapToInt(columns::indexOf)
+                                        .toArray());
+                        yield () -> new LearningPageSource(learning, layout, matcher);
+                    }
+                });
+    }
 }

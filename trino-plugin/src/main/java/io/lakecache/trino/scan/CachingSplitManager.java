@@ -35,8 +35,8 @@ public record CachingSplitManager(
         implements VersionedSplitManager {
     private static final Logger LOG = LoggerFactory.getLogger(CachingSplitManager.class);
 
-/** A longer filter, such as a list of thousands, is not sent with every split until it has repeated. */
-private static final int LARGE_FILTER_CHARACTERS = 128 << 10;
+    /** A longer filter, such as a list of thousands, is not sent with every split until it has repeated. */
+    private static final int LARGE_FILTER_CHARACTERS = 128 << 10;
 
     /** Gives the splits of our own table functions, and nothing for any other. */
     public interface OurFunctions {
@@ -71,7 +71,10 @@ private static final int LARGE_FILTER_CHARACTERS = 128 << 10;
                             warmup.replay().get())
                     : warm(session, splits, columns, warmup.warming(), filter);
         }
-        Optional<SplitFilter> admitted = SessionSwitches.isPredicateCacheEnabled(session) ? Optional.of(filter.map(known -> admit(session, name, columns, known)).orElse(SplitFilter.NONE)) : Optional.empty();
+        Optional<SplitFilter> admitted = SessionSwitches.isPredicateCacheEnabled(session)
+                ? Optional.of(filter.map(known -> admit(session, name, columns, known))
+                        .orElse(SplitFilter.NONE))
+                : Optional.empty();
         return admitted.isEmpty() && !SessionSwitches.isBlockCacheEnabled(session)
                 ? splits.get()
                 : place(splits.get(), admitted, _ -> Optional.empty());
@@ -117,8 +120,18 @@ private static final int LARGE_FILTER_CHARACTERS = 128 << 10;
                                     .distinct()
                                     .toList()));
         }
-        if (filter.expression().length() <= LARGE_FILTER_CHARACTERS) { return SplitFilter.of(filter, false); }
-return services.cache().history().admit(columns.location(), filter.id(), session.getQueryId().hashCode(), services.admission()) ? SplitFilter.of(filter, true) : SplitFilter.NONE;
+        if (filter.expression().length() <= LARGE_FILTER_CHARACTERS) {
+            return SplitFilter.of(filter, false);
+        }
+        return services.cache()
+                        .history()
+                        .admit(
+                                columns.location(),
+                                filter.id(),
+                                session.getQueryId().hashCode(),
+                                services.admission())
+                ? SplitFilter.of(filter, true)
+                : SplitFilter.NONE;
     }
 
     private ConnectorSplitSource warm(

@@ -12,12 +12,12 @@ import java.util.function.Consumer;
 public interface DataRange {
     ScanRange range();
 
-/**
-* Opens the stock reader on all rows, deleted ones too. The channel after the columns has each row's offset.
-*
-* @param prune whether the reader may leave out rows that the filter being learnt rules out
-*/
-ConnectorPageSource openReader(List<ColumnHandle> columns, boolean prune);
+    /**
+     * Opens the stock reader on all rows, deleted ones too. The channel after the columns has each row's offset.
+     *
+     * @param prune whether the reader may leave out rows that the filter being learnt rules out
+     */
+    ConnectorPageSource openReader(List<ColumnHandle> columns, boolean prune);
 
     default boolean hasDeletes() {
         return false;

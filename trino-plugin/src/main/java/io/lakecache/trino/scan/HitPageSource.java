@@ -1,8 +1,5 @@
 package io.lakecache.trino.scan;
 
-import io.trino.spi.connector.ConnectorPageSource;
-import java.util.function.UnaryOperator;
-
 import static io.trino.spi.type.BigintType.BIGINT;
 
 import io.lakecache.rows.CachedColumn;
@@ -12,13 +9,14 @@ import io.lakecache.trino.engine.Blocks;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.EmptyPageSource;
 import io.trino.spi.connector.SourcePage;
-import io.trino.spi.predicate.TupleDomain;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Serves a range's candidates: cached columns from memory, and the others from the pages of the file that hold one. */
@@ -26,8 +24,8 @@ final class HitPageSource extends ForwardingPageSource {
     private final Hit<Block, Block> hit;
     private final RangeLayout layout;
     private final int[] missing;
-private final boolean withOffsets;
-private final UnaryOperator<SourcePage> output;
+    private final boolean withOffsets;
+    private final UnaryOperator<SourcePage> output;
     private final int[] candidates;
     private final CandidateCursor cursor;
 
@@ -36,16 +34,27 @@ private final UnaryOperator<SourcePage> output;
 
     private int rank;
 
-    static ConnectorPageSource forEngine(Hit<Block, Block> hit, RangeLayout layout) { return new HitPageSource(hit, layout, hit.missingColumns(), layout.hasDeletes(), layout::toOutput); }
+    static ConnectorPageSource forEngine(Hit<Block, Block> hit, RangeLayout layout) {
+        return new HitPageSource(hit, layout, hit.missingColumns(), layout.hasDeletes(), layout::toOutput);
+    }
 
-/** Gives pages as the range's reader would: with the deleted rows, and with offsets. */
-static ConnectorPageSource forLearning(Hit<Block, Block> hit, RangeLayout layout) { return new HitPageSource(hit, layout, hit.missingColumns(), true, page -> page); }
+    /** Gives pages as the range's reader would: with the deleted rows, and with offsets. */
+    static ConnectorPageSource forLearning(Hit<Block, Block> hit, RangeLayout layout) {
+        return new HitPageSource(hit, layout, hit.missingColumns(), true, page -> page);
+    }
 
-    private HitPageSource(Hit<Block, Block> hit, RangeLayout layout, int[] missing, boolean withOffsets, UnaryOperator<SourcePage> output) {
+    private HitPageSource(
+            Hit<Block, Block> hit,
+            RangeLayout layout,
+            int[] missing,
+            boolean withOffsets,
+            UnaryOperator<SourcePage> output) {
         super(missing.length == 0 ? new EmptyPageSource() : layout.openReader(missing, false));
         this.hit = hit;
         this.layout = layout;
-        this.missing = missing; this.withOffsets = withOffsets; this.output = output;
+        this.missing = missing;
+        this.withOffsets = withOffsets;
+        this.output = output;
         this.candidates = missing.length > 0 || withOffsets ? hit.candidates() : new int[0];
         this.cursor = new CandidateCursor(candidates);
         this.unserved = new Page(missing.length == 0 ? hit.candidateCount() : 0);

@@ -1,17 +1,14 @@
 package io.lakecache.trino.scan;
 
-import java.util.Optional;
-
 import static io.trino.spi.type.BigintType.BIGINT;
 
 import io.lakecache.scan.Learning;
 import io.lakecache.trino.engine.Blocks;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
-import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.SourcePage;
-import io.trino.spi.predicate.TupleDomain;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +21,11 @@ final class LearningPageSource extends ForwardingPageSource {
     /** The engine may close us from another thread, after which the reader seems to have ended. */
     private volatile boolean closed;
 
-    LearningPageSource(
-            Learning<Block, Block> learning,
-            RangeLayout layout,
-            PageMatcher matcher) { super(Optional.ofNullable(learning.base()).map(base -> HitPageSource.forLearning(base, layout)).orElseGet(() -> layout.openReader(IntStream.range(0, layout.columnCount()).toArray(), true)));
+    LearningPageSource(Learning<Block, Block> learning, RangeLayout layout, PageMatcher matcher) {
+        super(Optional.ofNullable(learning.base())
+                .map(base -> HitPageSource.forLearning(base, layout))
+                .orElseGet(() -> layout.openReader(
+                        IntStream.range(0, layout.columnCount()).toArray(), true)));
         this.learning = learning;
         this.layout = layout;
         this.matcher = matcher;
@@ -46,7 +44,9 @@ final class LearningPageSource extends ForwardingPageSource {
     public @Nullable SourcePage getNextSourcePage() {
         try {
             SourcePage page = reader.getNextSourcePage();
-            if (page == null || page.getPositionCount() == 0) { return page; }
+            if (page == null || page.getPositionCount() == 0) {
+                return page;
+            }
             return learning.isActive() ? learn(page) : layout.toOutput(page);
         } catch (RuntimeException | Error e) {
             // A reader that fails closes itself, and then reports that it is finished.

@@ -1,29 +1,27 @@
 package io.lakecache.trino.scan;
 
+import io.lakecache.fetch.Warming;
 import io.lakecache.filter.FilterIds;
-
-import java.util.ArrayList;
-import io.trino.spi.connector.ColumnHandle;
-import io.lakecache.trino.engine.CompiledFilter;
-import io.lakecache.trino.engine.Conjunct;
-import io.trino.spi.connector.ConnectorSession;
-import io.lakecache.trino.engine.Engine;
 import io.lakecache.filter.FilterPlan;
 import io.lakecache.filter.FilterPlanner;
 import io.lakecache.key.Fingerprint;
-import java.util.HashMap;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.lakecache.scan.ScanFilter;
 import io.lakecache.trino.config.SessionSwitches;
-import java.util.function.Supplier;
+import io.lakecache.trino.engine.CompiledFilter;
+import io.lakecache.trino.engine.Conjunct;
+import io.lakecache.trino.engine.Engine;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.predicate.TupleDomain;
-import java.util.function.UnaryOperator;
-import io.lakecache.fetch.Warming;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * What the caches make of a scan's filter and of the join filters that have reached it so far.
@@ -33,37 +31,67 @@ import io.lakecache.fetch.Warming;
  * @param joins the join filters within the filter to learn
  * @param code the filter to learn; empty if it cannot be compiled
  */
-record PlannedFilter(ScanFilter filter, Map<Fingerprint, ColumnHandle> columns, TupleDomain<ColumnHandle> implied, TupleDomain<ColumnHandle> joins, Supplier<Optional<CompiledFilter>> code) {
+record PlannedFilter(
+        ScanFilter filter,
+        Map<Fingerprint, ColumnHandle> columns,
+        TupleDomain<ColumnHandle> implied,
+        TupleDomain<ColumnHandle> joins,
+        Supplier<Optional<CompiledFilter>> code) {
     private static final Logger LOG = LoggerFactory.getLogger(PlannedFilter.class);
 
     /** Counts a run. Empty if no entry can serve the scan, and it is not to learn. */
-    static Optional<PlannedFilter> of(ScanServices services, SplitRequest request, StockConnector.TableColumns table, SplitFilter own, TupleDomain<ColumnHandle> joins, @Nullable Warming warming) {
+    static Optional<PlannedFilter> of(
+            ScanServices services,
+            SplitRequest request,
+            StockConnector.TableColumns table,
+            SplitFilter own,
+            TupleDomain<ColumnHandle> joins,
+            @Nullable Warming warming) {
         Engine engine = services.engine();
         ConnectorSession session = request.session();
         Map<Fingerprint, ColumnHandle> columns = new HashMap<>();
         request.columns().forEach(column -> table.id(column).ifPresent(id -> columns.put(id, column)));
-        List<Conjunct> conjuncts = new ArrayList<>(own.conjuncts(engine, session, column -> table.id(column).orElseThrow()));
+        List<Conjunct> conjuncts = new ArrayList<>(
+                own.conjuncts(engine, session, column -> table.id(column).orElseThrow()));
         Map<ColumnHandle, Conjunct> byJoinColumn = new HashMap<>();
-        joins.getDomains().orElseThrow().forEach((column, domain) -> table.id(column).filter(columns::containsKey)
-                .ifPresent(id -> byJoinColumn.put(column, engine.conjunct(id, domain))));
+        joins.getDomains()
+                .orElseThrow()
+                .forEach((column, domain) -> table.id(column)
+                        .filter(columns::containsKey)
+                        .ifPresent(id -> byJoinColumn.put(column, engine.conjunct(id, domain))));
         conjuncts.addAll(byJoinColumn.values());
         if (conjuncts.isEmpty()) {
             return Optional.empty();
         }
 
         FilterPlanner planner = services.cache().filters();
-        FilterPlanner.Scan scan = new FilterPlanner.Scan(table.location(), engine.scope(session), conjuncts.stream().map(Conjunct::term).toList(), session.getQueryId().hashCode());
-        FilterPlan plan = warming != null || own.repeated() ? planner.promote(scan, services.admission()) : planner.plan(scan, services.admission());
+        FilterPlanner.Scan scan = new FilterPlanner.Scan(
+                table.location(),
+                engine.scope(session),
+                conjuncts.stream().map(Conjunct::term).toList(),
+                session.getQueryId().hashCode());
+        FilterPlan plan = warming != null || own.repeated()
+                ? planner.promote(scan, services.admission())
+                : planner.plan(scan, services.admission());
         FilterIds ids = plan.ids(Optional::of);
-if (ids.isEmpty()) {
+        if (ids.isEmpty()) {
             return Optional.empty();
         }
-        List<Conjunct> target = conjuncts.stream().filter(conjunct -> plan.target().contains(conjunct.term().id())).toList();
+        List<Conjunct> target = conjuncts.stream()
+                .filter(conjunct -> plan.target().contains(conjunct.term().id()))
+                .toList();
         return Optional.of(new PlannedFilter(
-                new ScanFilter(ids, own.stable(), SessionSwitches.isRowCacheEnabled(session), services.admission().maxSelectivity(), warming),
+                new ScanFilter(
+                        ids,
+                        own.stable(),
+                        SessionSwitches.isRowCacheEnabled(session),
+                        services.admission().maxSelectivity(),
+                        warming),
                 columns,
-                TupleDomain.intersect(target.stream().map(Conjunct::implied).toList()).transformKeys(columns::get),
-                joins.filter((column, _) -> byJoinColumn.containsKey(column) && target.contains(byJoinColumn.get(column))),
+                TupleDomain.intersect(target.stream().map(Conjunct::implied).toList())
+                        .transformKeys(columns::get),
+                joins.filter(
+                        (column, _) -> byJoinColumn.containsKey(column) && target.contains(byJoinColumn.get(column))),
                 com.google.common.base.Suppliers.memoize(() -> compile(engine, session, target))));
     }
 

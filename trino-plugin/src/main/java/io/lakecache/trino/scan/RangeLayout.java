@@ -3,7 +3,6 @@ package io.lakecache.trino.scan;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.SourcePage;
-import io.trino.spi.predicate.TupleDomain;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;

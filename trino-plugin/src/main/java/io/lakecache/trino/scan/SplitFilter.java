@@ -1,22 +1,23 @@
 package io.lakecache.trino.scan;
 
-import java.util.Base64;
-import java.io.ByteArrayInputStream;
-import io.trino.spi.connector.ColumnHandle;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.lakecache.key.Fingerprint;
 import io.lakecache.trino.engine.Conjunct;
-import io.trino.spi.connector.ConnectorSession;
-import java.util.zip.DeflaterInputStream;
 import io.lakecache.trino.engine.Engine;
 import io.lakecache.trino.engine.EngineFilter;
-import io.lakecache.key.Fingerprint;
-import java.util.function.Function;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorSession;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.util.zip.InflaterInputStream;
 import java.io.InputStream;
-import com.fasterxml.jackson.annotation.JsonProperty;
-import java.util.List;
 import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Base64;
+import java.util.List;
+import java.util.function.Function;
+import java.util.zip.DeflaterInputStream;
+import java.util.zip.InflaterInputStream;
 
 /**
  * A scan's own filter on its way to the workers, which add the filters of joins to it.
@@ -36,22 +37,36 @@ public record SplitFilter(
     static final SplitFilter NONE = new SplitFilter(0, 0, true, false, "", List.of(), List.of());
 
     static SplitFilter of(EngineFilter filter, boolean repeated) {
-        try (InputStream deflated = new DeflaterInputStream(new ByteArrayInputStream(filter.expression().getBytes(UTF_8)))) {
+        try (InputStream deflated = new DeflaterInputStream(
+                new ByteArrayInputStream(filter.expression().getBytes(UTF_8)))) {
             String expression = Base64.getEncoder().encodeToString(deflated.readAllBytes());
-            return new SplitFilter(filter.id().high(), filter.id().low(), filter.stable(), repeated, expression, filter.symbols(), filter.columns());
+            return new SplitFilter(
+                    filter.id().high(),
+                    filter.id().low(),
+                    filter.stable(),
+                    repeated,
+                    expression,
+                    filter.symbols(),
+                    filter.columns());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    Fingerprint id() { return new Fingerprint(high, low); }
+    Fingerprint id() {
+        return new Fingerprint(high, low);
+    }
 
     List<Conjunct> conjuncts(Engine engine, ConnectorSession session, Function<ColumnHandle, Fingerprint> columnIds) {
-        return expression.isEmpty() ? List.of() : engine.conjuncts(session, id(), this::inflate, symbol -> columnIds.apply(columns.get(symbols.indexOf(symbol))));
+        return expression.isEmpty()
+                ? List.of()
+                : engine.conjuncts(
+                        session, id(), this::inflate, symbol -> columnIds.apply(columns.get(symbols.indexOf(symbol))));
     }
 
     private String inflate() {
-        try (InputStream inflated = new InflaterInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(expression)))) {
+        try (InputStream inflated = new InflaterInputStream(
+                new ByteArrayInputStream(Base64.getDecoder().decode(expression)))) {
             return new String(inflated.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -60,5 +75,7 @@ public record SplitFilter(
 
     /** Leaves out the expression, whose literals are not for everyone who can see a split. */
     @Override
-    public String toString() { return id().toString(); }
+    public String toString() {
+        return id().toString();
+    }
 }

@@ -1,7 +1,5 @@
 package io.lakecache.trino.scan;
 
-import io.trino.spi.predicate.TupleDomain;
-
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
@@ -10,6 +8,7 @@ import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.DynamicFilter;
+import io.trino.spi.predicate.TupleDomain;
 import java.util.List;
 
 /** The arguments with which the engine asks for a split's pages. */
@@ -25,14 +24,27 @@ public record SplitRequest(
         return extras.open(provider, this);
     }
 
-/** A read of our own. {@code prune} says whether the request's join filters apply to it. */
-public SplitRequest reading(boolean prune, ConnectorSplit otherSplit, ConnectorTableHandle otherTable, List<ColumnHandle> otherColumns) {
-return new SplitRequest(transaction, session, otherSplit, otherTable, otherColumns, prune ? dynamicFilter : DynamicFilter.EMPTY, extras);
-}
+    /** A read of our own. {@code prune} says whether the request's join filters apply to it. */
+    public SplitRequest reading(
+            boolean prune,
+            ConnectorSplit otherSplit,
+            ConnectorTableHandle otherTable,
+            List<ColumnHandle> otherColumns) {
+        return new SplitRequest(
+                transaction,
+                session,
+                otherSplit,
+                otherTable,
+                otherColumns,
+                prune ? dynamicFilter : DynamicFilter.EMPTY,
+                extras);
+    }
 
-SplitRequest withJoins(TupleDomain<ColumnHandle> joins) { return new SplitRequest(transaction, session, split, table, columns, new FixedDynamicFilter(joins), extras); }
+    SplitRequest withJoins(TupleDomain<ColumnHandle> joins) {
+        return new SplitRequest(transaction, session, split, table, columns, new FixedDynamicFilter(joins), extras);
+    }
 
-/** Parquet's page indexes skip rows in a way that its row numbers, and our counting, do not follow. */
+    /** Parquet's page indexes skip rows in a way that its row numbers, and our counting, do not follow. */
     public SplitRequest withoutPageIndexes() {
         ConnectorSession plain = com.google.common.reflect.Reflection.newProxy(
                 ConnectorSession.class,

@@ -23,7 +23,7 @@ public record SplitWarmup(
     }
 
     SplitRequest adapt(SplitRequest request) {
-        return table.map(handle -> request.reading(false,request.split(), handle, columns))
+        return table.map(handle -> request.reading(false, request.split(), handle, columns))
                 .orElse(request);
     }
 }

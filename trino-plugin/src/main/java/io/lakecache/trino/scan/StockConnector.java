@@ -41,6 +41,8 @@ public interface StockConnector {
     /** Empty for a scan whose rows must not be dropped, and for anything but a data table. */
     Optional<TableColumns> table(ConnectorTableHandle table);
 
+    TableContents contents();
+
     /** For a split of a data table. */
     SplitFile file(ConnectorSplit split);
 
@@ -79,11 +81,11 @@ public interface StockConnector {
     /** Looks inside splits. */
     interface RangeOpener {
         /**
-* Empty if the split cannot be cached. Throws if the user may not read its file.
-*
-* @param implied by the filter being learnt, as the request's join filters are
-*/
-Optional<DataRange> open(SplitRequest request, TupleDomain<ColumnHandle> implied) throws IOException;
+         * Empty if the split cannot be cached. Throws if the user may not read its file.
+         *
+         * @param implied by the filter being learnt, as the request's join filters are
+         */
+        Optional<DataRange> open(SplitRequest request, TupleDomain<ColumnHandle> implied) throws IOException;
 
         /** What the stock reader would read of the split's data file and deletes. */
         List<Extent> extents(SplitRequest request, ReadContext context);

@@ -51,6 +51,7 @@ public final class Procedures {
                 procedure("drop_task", "dropTask", text("NAME"), optional("IF_EXISTS", BooleanType.BOOLEAN)),
                 procedure("set_preload_tables", "setPreloadTables", text("TABLES"), optional("VCLUSTER", VARCHAR)),
                 procedure("clear_cache", "clearCache", optional("TABLE_NAME", VARCHAR), optional("LAYER", VARCHAR)),
+                procedure("set_cache_setting", "setCacheSetting", text("NAME"), text("VALUE")),
                 procedure("create_cache_rule", "createCacheRule", text("PATTERN"), text("ACTION")),
                 procedure("drop_cache_rule", "dropCacheRule", text("PATTERN")));
     }
@@ -94,6 +95,12 @@ public final class Procedures {
                 () -> new Statement.Clear(
                         Statement.Clear.layers(layer),
                         table == null ? null : TableReference.parse(table, Dialect.TRINO)));
+    }
+
+    public void setCacheSetting(ConnectorSession session, @Nullable String name, @Nullable String value) {
+        catalog.execute(
+                session,
+                () -> new Statement.Configure(required("name", name), required("value", value), Position.NONE));
     }
 
     public void createCacheRule(ConnectorSession session, @Nullable String pattern, @Nullable String action) {

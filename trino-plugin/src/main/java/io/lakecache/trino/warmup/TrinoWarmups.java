@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lakecache.config.InvalidSettingException;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.result.ResultCache;
 import io.lakecache.sql.Dialect;
 import io.lakecache.sql.Row;
 import io.lakecache.sql.Shape;
@@ -186,6 +187,11 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
     public <T> T actFor(Owner owner, Function<WarmupSession, T> work) {
         return work.apply(new TrinoWarmupSession(
                 this, owner, new BackgroundSession(owner, stock.connector().getSessionProperties())));
+    }
+
+    @Override
+    public ResultCache results() {
+        return services.cache().results();
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.lakecache.trino.delta;
 
 import io.lakecache.trino.scan.ReaderSettings;
 import io.lakecache.trino.scan.StockConnector;
+import io.lakecache.trino.scan.TableContents;
 import io.lakecache.trino.scan.TableFormat;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.plugin.deltalake.DeltaLakeConnectorFactory;
@@ -59,6 +60,11 @@ public final class DeltaFormat implements TableFormat {
                             && table.getAnalyzeHandle().isEmpty()
                     ? Optional.of(new DeltaColumns(table))
                     : Optional.empty();
+        }
+
+        @Override
+        public TableContents contents() {
+            return new DeltaContents(fileSystems());
         }
 
         @Override

@@ -30,7 +30,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One split of a data file. */
-record DeltaRange(ScanRange range, SplitRequest request, TrinoFileSystem fileSystem, ConnectorPageSourceProvider stock, TupleDomain<ColumnHandle> implied) implements DataRange {
+record DeltaRange(
+        ScanRange range,
+        SplitRequest request,
+        TrinoFileSystem fileSystem,
+        ConnectorPageSourceProvider stock,
+        TupleDomain<ColumnHandle> implied)
+        implements DataRange {
     /** The row id that MERGE reads is a file's path, a row's index in it, and its partition. */
     private static final int ROW_INDEX_FIELD = 1;
 
@@ -71,7 +77,8 @@ record DeltaRange(ScanRange range, SplitRequest request, TrinoFileSystem fileSys
         return channels.transform(
                         columns.size(),
                         ids -> RowBlock.getRowFieldsFromBlock(ids).get(ROW_INDEX_FIELD))
-                .build(request.reading(prune,
+                .build(request.reading(
+                                prune,
                                 whole,
                                 pruned,
                                 Stream.concat(

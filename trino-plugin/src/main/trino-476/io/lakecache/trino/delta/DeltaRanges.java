@@ -1,12 +1,9 @@
 package io.lakecache.trino.delta;
 
-import io.trino.spi.connector.ColumnHandle;
-import io.lakecache.predicate.Pruning;
-import io.trino.spi.predicate.TupleDomain;
-
 import io.lakecache.fetch.Extent;
 import io.lakecache.fetch.WantedColumn;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.predicate.Pruning;
 import io.lakecache.scan.ScanRange;
 import io.lakecache.trino.files.CatalogFiles;
 import io.lakecache.trino.files.Layouts;
@@ -22,7 +19,9 @@ import io.trino.plugin.deltalake.DeltaLakeSplit;
 import io.trino.plugin.deltalake.DeltaLakeTableHandle;
 import io.trino.plugin.deltalake.delete.DeletionVectors;
 import io.trino.plugin.deltalake.transactionlog.DeltaLakeSchemaSupport;
+import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
+import io.trino.spi.predicate.TupleDomain;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +30,6 @@ import java.util.stream.Stream;
 
 /** Turns the splits of one scan into ranges. */
 record DeltaRanges(DeltaFormat.Running delta, ConnectorPageSourceProvider stock) implements StockConnector.RangeOpener {
-    
 
     @Override
     public Optional<DataRange> open(SplitRequest request, TupleDomain<ColumnHandle> implied) throws IOException {
@@ -58,7 +56,12 @@ record DeltaRanges(DeltaFormat.Running delta, ConnectorPageSourceProvider stock)
                                 split.getStart(),
                                 split.getLength(),
                                 context.build(),
-                                split.getFileRowCount().orElse(ScanRange.estimateRows(split.getFileSize())), Pruning.NONE), request, fileSystem, stock, implied));
+                                split.getFileRowCount().orElse(ScanRange.estimateRows(split.getFileSize())),
+                                Pruning.NONE),
+                        request,
+                        fileSystem,
+                        stock,
+                        implied));
     }
 
     @Override

@@ -1,12 +1,12 @@
 package io.lakecache.testing.differential;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Compares an engine with itself uncached. The system properties {@code differential.queries} and {@code differential.seed}
@@ -22,9 +22,11 @@ public final class Differential {
 
     public static Tally run(Subject subject, int defaultQueries) throws IOException {
         int wanted = Integer.getInteger("differential.queries", defaultQueries);
-        Optional<Path> progress = Optional.ofNullable(System.getProperty("differential.progress")).map(Path::of);
+        Optional<Path> progress =
+                Optional.ofNullable(System.getProperty("differential.progress")).map(Path::of);
         List<Tally> done = new ArrayList<>();
-        for (String line : progress.filter(Files::exists).isPresent() ? Files.readAllLines(progress.get()) : List.<String>of()) {
+        for (String line :
+                progress.filter(Files::exists).isPresent() ? Files.readAllLines(progress.get()) : List.<String>of()) {
             String[] counts = line.split(" ", -1);
             done.add(new Tally(Integer.parseInt(counts[0]), Integer.parseInt(counts[1])));
         }
@@ -39,11 +41,19 @@ public final class Differential {
             }
             done.add(new Tally(queries, hits));
             if (progress.isPresent()) {
-                Files.writeString(progress.get(), queries + " " + hits + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+                Files.writeString(
+                        progress.get(),
+                        queries + " " + hits + "\n",
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.APPEND);
             }
         }
         return sum(done);
     }
 
-    private static Tally sum(List<Tally> episodes) { return new Tally(episodes.stream().mapToInt(Tally::queries).sum(), episodes.stream().mapToInt(Tally::hits).sum()); }
+    private static Tally sum(List<Tally> episodes) {
+        return new Tally(
+                episodes.stream().mapToInt(Tally::queries).sum(),
+                episodes.stream().mapToInt(Tally::hits).sum());
+    }
 }

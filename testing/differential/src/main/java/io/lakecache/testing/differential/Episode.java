@@ -1,12 +1,12 @@
 package io.lakecache.testing.differential;
 
+import io.lakecache.testing.differential.Subject.Phrase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
-import io.lakecache.testing.differential.Subject.Phrase;
 /** A fact table and two dimensions, queried between random changes. */
 final class Episode {
     private static final int QUERIES_PER_CHANGE = 10;
@@ -47,14 +47,21 @@ final class Episode {
         this.fact = subject.newTableName();
         this.dimension = subject.newTableName();
         this.outer = subject.newTableName();
-        this.joins = Stream.generate(() -> filters.pick(JOINS).replace("$on", "e.v % 20 = " + random.nextInt(4)).replace("$filter", filters.next())).limit(3).toList();
+        this.joins = Stream.generate(() -> filters.pick(JOINS)
+                        .replace("$on", "e.v % 20 = " + random.nextInt(4))
+                        .replace("$filter", filters.next()))
+                .limit(3)
+                .toList();
     }
 
     /** Returns how many of the queries hit a cache. */
     int run(int queries) {
         subject.execute(spell(Phrase.CREATE, fact, factRows(3_000)));
         subject.execute(spell(Phrase.CREATE, dimension, dimensionRows(100)));
-        subject.execute(spell(Phrase.CREATE, outer, "SELECT n ov, CASE WHEN n % 4 = 0 THEN 'a' ELSE 'b' END name FROM " + spell(Phrase.NUMBERS, 12)));
+        subject.execute(spell(
+                Phrase.CREATE,
+                outer,
+                "SELECT n ov, CASE WHEN n % 4 = 0 THEN 'a' ELSE 'b' END name FROM " + spell(Phrase.NUMBERS, 12)));
         int hits = 0;
         for (int query = 0; query < queries; query++) {
             if (query % QUERIES_PER_CHANGE == QUERIES_PER_CHANGE - 1) {
@@ -67,26 +74,40 @@ final class Episode {
 
     private String query() {
         boolean join = random.nextInt(3) == 0;
-        String version = !join && !snapshots.isEmpty() && random.nextInt(6) == 0 ? " FOR VERSION AS OF " + filters.pick(snapshots) : "";
+        String version = !join && !snapshots.isEmpty() && random.nextInt(6) == 0
+                ? " FOR VERSION AS OF " + filters.pick(snapshots)
+                : "";
         return (join ? filters.pick(joins) : "SELECT $columns FROM $fact" + version + " WHERE " + filters.next())
                 .replace("$columns", filters.pick(COLUMNS) + " c1, " + filters.pick(COLUMNS) + " c2")
                 .replace("$alike", spell(Phrase.NOT_DISTINCT, "f.k", "e.ek"))
-                .replace("$fact", fact).replace("$dimension", dimension).replace("$outer", outer);
+                .replace("$fact", fact)
+                .replace("$dimension", dimension)
+                .replace("$outer", outer);
     }
 
     private void change() {
         snapshots.add(subject.execute(spell(Phrase.SNAPSHOT, fact)));
         String alter = "ALTER TABLE " + fact;
         List<String> statements = switch (random.nextInt(11)) {
-            case 0, 1 -> List.of("INSERT INTO %s (id, k, s, d, m, ts, r) %s".formatted(fact, factRows(500 + random.nextInt(2_500))));
+            case 0, 1 ->
+                List.of("INSERT INTO %s (id, k, s, d, m, ts, r) %s"
+                        .formatted(fact, factRows(500 + random.nextInt(2_500))));
             case 2 -> List.of("DELETE FROM %s WHERE id %% 7 = %d".formatted(fact, random.nextInt(7)));
             case 3 -> List.of("UPDATE %s SET k = k + 1 WHERE %s".formatted(fact, filters.next()));
             case 4 -> List.of("INSERT INTO %s %s".formatted(dimension, dimensionRows(30)));
             case 5 -> List.of("UPDATE %s SET ek = ek + 3 WHERE v %% 3 = %d".formatted(dimension, random.nextInt(3)));
-            case 6 -> List.of("UPDATE %s SET name = CASE WHEN ov %% 4 = %d THEN 'a' ELSE 'b' END".formatted(outer, random.nextInt(4)));
+            case 6 ->
+                List.of("UPDATE %s SET name = CASE WHEN ov %% 4 = %d THEN 'a' ELSE 'b' END"
+                        .formatted(outer, random.nextInt(4)));
             case 7 -> List.of(spell(Phrase.ROLL_BACK, fact, snapshots.get(0)));
             case 8 -> List.of(spell(Phrase.COMPACT, fact));
-            case 9 -> widened ? List.of(alter + " RENAME COLUMN id TO t", alter + " RENAME COLUMN k TO id", alter + " RENAME COLUMN t TO k") : widen();
+            case 9 ->
+                widened
+                        ? List.of(
+                                alter + " RENAME COLUMN id TO t",
+                                alter + " RENAME COLUMN k TO id",
+                                alter + " RENAME COLUMN t TO k")
+                        : widen();
             default -> List.of(alter + " DROP COLUMN m", alter + " ADD COLUMN m decimal(22, 2)");
         };
         statements.forEach(subject::execute);
@@ -101,8 +122,14 @@ final class Episode {
         return """
                 SELECT CAST(n AS bigint) id, CAST(nullif(n * %d %% 301, 0) AS integer) k, %s s, %s d, CAST(n * %d %% 400 * 0.25 AS decimal(22, 2)) m, %s ts,
                     CASE WHEN n %% 13 <> 0 THEN %s END r
-                FROM %s""".formatted(1 + random.nextInt(100), text("n * " + (1 + random.nextInt(100))), real("n"), 1 + random.nextInt(50),
-                        spell(Phrase.INSTANT, "1709942400 + n * 97"), spell(Phrase.STRUCT, "n % 60"), spell(Phrase.NUMBERS, count));
+                FROM %s""".formatted(
+                        1 + random.nextInt(100),
+                        text("n * " + (1 + random.nextInt(100))),
+                        real("n"),
+                        1 + random.nextInt(50),
+                        spell(Phrase.INSTANT, "1709942400 + n * 97"),
+                        spell(Phrase.STRUCT, "n % 60"),
+                        spell(Phrase.NUMBERS, count));
     }
 
     private String dimensionRows(int count) {
@@ -111,12 +138,16 @@ final class Episode {
     }
 
     private String text(String number) {
-        return "CASE %1$s %% 50 WHEN 0 THEN NULL WHEN 1 THEN '' WHEN 2 THEN '😀' WHEN 3 THEN 'É' ELSE 'é' END || CAST(%1$s %% 1000 AS %2$s)".formatted(number, spell(Phrase.TEXT_TYPE));
+        return "CASE %1$s %% 50 WHEN 0 THEN NULL WHEN 1 THEN '' WHEN 2 THEN '😀' WHEN 3 THEN 'É' ELSE 'é' END || CAST(%1$s %% 1000 AS %2$s)"
+                .formatted(number, spell(Phrase.TEXT_TYPE));
     }
 
     private static String real(String number) {
-        return "CASE %1$s %% 200 WHEN 0 THEN CAST('NaN' AS double) WHEN 1 THEN NULL WHEN 10 THEN CAST('-0.0' AS double) WHEN 20 THEN 0e0 ELSE %1$s * 1e0 END".formatted(number);
+        return "CASE %1$s %% 200 WHEN 0 THEN CAST('NaN' AS double) WHEN 1 THEN NULL WHEN 10 THEN CAST('-0.0' AS double) WHEN 20 THEN 0e0 ELSE %1$s * 1e0 END"
+                .formatted(number);
     }
 
-    private String spell(Phrase phrase, Object... arguments) { return subject.spell(phrase).formatted(arguments); }
+    private String spell(Phrase phrase, Object... arguments) {
+        return subject.spell(phrase).formatted(arguments);
+    }
 }

@@ -1,20 +1,19 @@
 package io.lakecache.testing.bench;
 
-import io.lakecache.testing.sql.Dialect;
-import java.util.EnumSet;
-import java.util.Objects;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakecache.testing.sandbox.Layout;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.SandboxException;
 import io.lakecache.testing.sandbox.TrinoVersion;
+import io.lakecache.testing.sql.Dialect;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +33,16 @@ public final class BenchCommand implements Callable<Integer> {
     enum Suite {
         SCANS,
         FILTERS,
-        FILES, WARMUP, TPCH, SKEWED, TPCDS, STAR, DASHBOARD, REPLAY }
+        FILES,
+        WARMUP,
+        TPCH,
+        SKEWED,
+        TPCDS,
+        STAR,
+        RESULTS,
+        DASHBOARD,
+        REPLAY
+    }
 
     /** What it is measured on. */
     enum Engine {
@@ -42,7 +50,10 @@ public final class BenchCommand implements Callable<Integer> {
         SPARK
     }
 
-    @Parameters(paramLabel = "SUITE", description = "scans, tpch, skewed, tpcds, star, dashboard, replay, warmup, filters (on Trino) or files (on Spark)")
+    @Parameters(
+            paramLabel = "SUITE",
+            description =
+                    "scans, tpch, skewed, tpcds, star, results, dashboard, replay, warmup, filters (on Trino) or files (on Spark)")
     private Suite suite = Suite.SCANS;
 
     @Option(
@@ -54,7 +65,10 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--seed", paramLabel = "S", description = "Draws the filters' constants.")
     private long seed = 1;
 
-    @Option(names = "--rounds", paramLabel = "R", description = "Draws of each filter or runs of each query, of which the median counts.")
+    @Option(
+            names = "--rounds",
+            paramLabel = "R",
+            description = "Draws of each filter or runs of each query, of which the median counts.")
     private int rounds = 4;
 
     @Option(names = "--engine", paramLabel = "ENGINE", description = "trino or spark")
@@ -76,12 +90,12 @@ public final class BenchCommand implements Callable<Integer> {
     private String trino = "483";
 
     @Option(names = "--queries", paramLabel = "N", description = "By default 2000 for dashboard, and 20 for tpcds.")
-private @Nullable Integer queries;
+    private @Nullable Integer queries;
 
-@Option(names = "--only", paramLabel = "NAME", split = ",", description = "Some queries of a workload, such as q6.")
-private List<String> only = List.of();
+    @Option(names = "--only", paramLabel = "NAME", split = ",", description = "Some queries of a workload, such as q6.")
+    private List<String> only = List.of();
 
-@Option(names = "--cache-table", description = "On Spark, also measure CACHE TABLE.")
+    @Option(names = "--cache-table", description = "On Spark, also measure CACHE TABLE.")
     private boolean cacheTable;
 
     @Override
@@ -106,9 +120,16 @@ private List<String> only = List.of();
             throw new SandboxException("Delta Lake on Trino needs --trino 476");
         }
         Sandbox sandbox = new Sandbox(Layout.standard());
-        if (suite == Suite.REPLAY) { publish(sandbox, "policies", ReplaySuite.run(results(sandbox), seed), factor); return 0; }
-if (EnumSet.range(Suite.TPCH, Suite.DASHBOARD).contains(suite)) { runWorkload(sandbox, version, factor); return 0; }
-sandbox.restartEmpty(suite == Suite.FILTERS
+        if (suite == Suite.REPLAY) {
+            publish(sandbox, "policies", ReplaySuite.run(results(sandbox), seed), factor);
+            return 0;
+        }
+        if (EnumSet.range(Suite.TPCH, Suite.DASHBOARD).contains(suite)) {
+            runWorkload(sandbox, version, factor);
+            return 0;
+        }
+        sandbox.restartEmpty(
+                suite == Suite.FILTERS
                         ? FiltersSuite.OPTIONS
                         : TrinoContest.options(version, engine == Engine.TRINO ? workers : 0, Map.of()));
         if (suite == Suite.FILES) {
@@ -129,35 +150,68 @@ sandbox.restartEmpty(suite == Suite.FILTERS
         return 0;
     }
 
-    private void runWorkload(Sandbox sandbox, TrinoVersion version, double factor) throws IOException, InterruptedException {
-if (queries != null && queries < (suite == Suite.DASHBOARD ? 20 : 1)) { throw new SandboxException("--queries must be at least 1, and at least 20 for dashboard"); }
-boolean defaults = suite == Suite.DASHBOARD;
-sandbox.restartEmpty(TrinoContest.options(version, engine == Engine.TRINO ? workers : 0, defaults ? Map.of() : Map.of("lakecache.predicate-cache.min-runs", WorkloadSuite.MIN_RUNS)));
-DataSet data = new DataSet(suite == Suite.TPCDS ? DataSet.Kind.TPCDS : suite == Suite.SKEWED ? DataSet.Kind.TPCH_SKEWED : DataSet.Kind.TPCH, factor);
-try (Arena arena = new Arena(sandbox, Dialect.valueOf(engine.name()), defaults ? Map.of() : Map.of("spark.lakecache.predicateCache.minRuns", WorkloadSuite.MIN_RUNS))) {
-WorkloadSuite.warmUpEngines(arena);
-arena.use(data);
-Report report = suite == Suite.DASHBOARD
-? new DashboardSuite(sandbox, arena, data).run(seed, Objects.requireNonNullElse(queries, 2_000), results(sandbox).resolve("dashboard-" + arena.name() + ".jfr"))
-: new WorkloadSuite(arena, rounds).run("Repeated queries on " + data.schema(), workload(arena), suite == Suite.STAR ? 8 : 1.5);
-publish(sandbox, arena.name(), report, factor);
-}
-}
+    private void runWorkload(Sandbox sandbox, TrinoVersion version, double factor)
+            throws IOException, InterruptedException {
+        if (queries != null && queries < (suite == Suite.DASHBOARD ? 20 : 1)) {
+            throw new SandboxException("--queries must be at least 1, and at least 20 for dashboard");
+        }
+        boolean defaults = suite == Suite.DASHBOARD || suite == Suite.RESULTS;
+        sandbox.restartEmpty(TrinoContest.options(
+                version,
+                engine == Engine.TRINO ? workers : 0,
+                defaults ? Map.of() : Map.of("lakecache.predicate-cache.min-runs", WorkloadSuite.MIN_RUNS)));
+        DataSet data = new DataSet(
+                suite == Suite.TPCDS
+                        ? DataSet.Kind.TPCDS
+                        : suite == Suite.SKEWED ? DataSet.Kind.TPCH_SKEWED : DataSet.Kind.TPCH,
+                factor);
+        try (Arena arena = new Arena(
+                sandbox,
+                Dialect.valueOf(engine.name()),
+                defaults ? Map.of() : Map.of("spark.lakecache.predicateCache.minRuns", WorkloadSuite.MIN_RUNS),
+                suite == Suite.RESULTS)) {
+            WorkloadSuite.warmUpEngines(arena);
+            arena.use(data);
+            Report report = suite == Suite.DASHBOARD
+                    ? new DashboardSuite(sandbox, arena, data)
+                            .run(
+                                    seed,
+                                    Objects.requireNonNullElse(queries, 2_000),
+                                    results(sandbox).resolve("dashboard-" + arena.name() + ".jfr"))
+                    : suite == Suite.RESULTS
+                            ? new ResultsSuite(sandbox, arena, data).run(workload(arena))
+                            : new WorkloadSuite(arena, rounds)
+                                    .run(
+                                            "Repeated queries on " + data.schema(),
+                                            workload(arena),
+                                            suite == Suite.STAR ? 8 : 1.5);
+            publish(sandbox, arena.name(), report, factor);
+        }
+    }
 
-private Map<String, String> workload(Arena arena) {
-Map<String, String> all = switch (suite) {
-case STAR -> Workloads.star(seed);
-case TPCDS -> Workloads.tpcds(arena.dialect(), seed, Objects.requireNonNullElse(queries, 20), query -> arena.peer().execute("EXPLAIN " + query).error() == null);
-default -> Workloads.tpch(arena.dialect());
-};
-if (!all.keySet().containsAll(only)) { throw new SandboxException("--only takes some of " + all.keySet()); }
-all.keySet().removeIf(name -> !only.isEmpty() && !only.contains(name));
-return all;
-}
+    private Map<String, String> workload(Arena arena) {
+        Map<String, String> all = switch (suite) {
+            case STAR -> Workloads.star(seed);
+            case TPCDS ->
+                Workloads.tpcds(
+                        arena.dialect(),
+                        seed,
+                        Objects.requireNonNullElse(queries, 20),
+                        query -> arena.peer().execute("EXPLAIN " + query).error() == null);
+            default -> Workloads.tpch(arena.dialect());
+        };
+        if (!all.keySet().containsAll(only)) {
+            throw new SandboxException("--only takes some of " + all.keySet());
+        }
+        all.keySet().removeIf(name -> !only.isEmpty() && !only.contains(name));
+        return all;
+    }
 
-private static Path results(Sandbox sandbox) throws IOException { return Files.createDirectories(sandbox.layout().home().resolve("bench")); }
+    private static Path results(Sandbox sandbox) throws IOException {
+        return Files.createDirectories(sandbox.layout().home().resolve("bench"));
+    }
 
-private void publish(Sandbox sandbox, String contest, Report report, double factor) throws IOException {
+    private void publish(Sandbox sandbox, String contest, Report report, double factor) throws IOException {
         String name = suite.name().toLowerCase(Locale.ROOT);
         Path file = results(sandbox).resolve(name + "-" + contest + ".json");
         new ObjectMapper()

@@ -1,18 +1,18 @@
 package io.lakecache.testing.bench;
 
-import io.lakecache.testing.sql.Answer;
-import java.util.ArrayList;
-import java.io.IOException;
 import io.lakecache.testing.sandbox.Jcmd;
+import io.lakecache.testing.sandbox.Sandbox;
+import io.lakecache.testing.sql.Answer;
+import io.lakecache.testing.sql.SqlSession;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import io.lakecache.testing.sandbox.Sandbox;
-import io.lakecache.testing.sql.SqlSession;
-import java.util.stream.Stream;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** A stream of dashboard queries over a table that keeps changing, from empty caches and with default settings. */
 final class DashboardSuite {
@@ -33,7 +33,8 @@ final class DashboardSuite {
     Report run(long seed, int queries, Path trace) throws IOException, InterruptedException {
         DashboardQueries sample = new DashboardQueries(seed);
         arena.warmFiles(Stream.generate(sample::next).limit(200).toList());
-        try (SqlSession writer = sandbox.trino(); AutoRollBack _ = new AutoRollBack(writer, data.schema() + ".lineitem")) {
+        try (SqlSession writer = sandbox.trino();
+                AutoRollBack _ = new AutoRollBack(writer, data.schema() + ".lineitem")) {
             Jcmd.run(arena.lakePid(), "JFR.start", "name=trace", "settings=none", "+lakecache.EntryUsed#enabled=true");
             Report report = measure(new DashboardQueries(seed), queries, writer);
             Jcmd.run(arena.lakePid(), "JFR.stop", "name=trace", "filename=" + trace);
@@ -54,17 +55,41 @@ final class DashboardSuite {
                 all.add(arena.race(stream.next()));
             }
             Map<String, Long> after = arena.statistics();
-            ToLongFunction<String> added = name -> after.getOrDefault("predicateCache." + name, 0L) - before.getOrDefault("predicateCache." + name, 0L);
+            ToLongFunction<String> added = name -> after.getOrDefault("predicateCache." + name, 0L)
+                    - before.getOrDefault("predicateCache." + name, 0L);
             Map<String, Object> row = new LinkedHashMap<>();
             row.put("queries", all.size());
-            row.put("ranges hit, %", Math.round(100.0 * added.applyAsLong("hits") / Math.max(1, added.applyAsLong("hits") + added.applyAsLong("misses") + added.applyAsLong("unselective"))));
+            row.put(
+                    "ranges hit, %",
+                    Math.round(100.0
+                            * added.applyAsLong("hits")
+                            / Math.max(
+                                    1,
+                                    added.applyAsLong("hits")
+                                            + added.applyAsLong("misses")
+                                            + added.applyAsLong("unselective"))));
             row.put("speed-up", ratio(all.subList(first, all.size()), Answer::millis));
             System.err.println(row);
             points.add(row);
         }
-        return new Report("%d dashboard queries on %s".formatted(queries, data.schema()), points,
-                List.of(Report.Figure.atLeast("speed-up of the total time, learning included", ratio(all, Answer::millis), 3)),
-                List.of("In total: %.0f s for the peer, %.0f s with Lakecache.".formatted(all.stream().mapToDouble(pair -> pair.peer().millis()).sum() / 1000, all.stream().mapToDouble(pair -> pair.lake().millis()).sum() / 1000),
+        return new Report(
+                "%d dashboard queries on %s".formatted(queries, data.schema()),
+                points,
+                List.of(Report.Figure.atLeast(
+                        "speed-up of the total time, learning included", ratio(all, Answer::millis), 3)),
+                List.of(
+                        "In total: %.0f s for the peer, %.0f s with Lakecache."
+                                .formatted(
+                                        all.stream()
+                                                        .mapToDouble(pair ->
+                                                                pair.peer().millis())
+                                                        .sum()
+                                                / 1000,
+                                        all.stream()
+                                                        .mapToDouble(pair ->
+                                                                pair.lake().millis())
+                                                        .sum()
+                                                / 1000),
                         "The engine scanned %.1fx fewer rows than the peer.".formatted(ratio(all, Answer::rowsRead))));
     }
 
@@ -72,10 +97,13 @@ final class DashboardSuite {
     private void change(SqlSession writer, int number) {
         String table = "stock." + data.schema() + ".lineitem";
         String orders = "l_orderkey BETWEEN %d AND %d".formatted(1_000 * number, 1_000 * number + 999);
-        writer.require((number % 2 == 0 ? "DELETE FROM %1$s WHERE %2$s" : "INSERT INTO %1$s SELECT * FROM %1$s WHERE %2$s").formatted(table, orders));
+        writer.require(
+                (number % 2 == 0 ? "DELETE FROM %1$s WHERE %2$s" : "INSERT INTO %1$s SELECT * FROM %1$s WHERE %2$s")
+                        .formatted(table, orders));
     }
 
     private static double ratio(List<Arena.Pair> pairs, ToDoubleFunction<Answer> value) {
-        return pairs.stream().map(Arena.Pair::peer).mapToDouble(value).sum() / pairs.stream().map(Arena.Pair::lake).mapToDouble(value).sum();
+        return pairs.stream().map(Arena.Pair::peer).mapToDouble(value).sum()
+                / pairs.stream().map(Arena.Pair::lake).mapToDouble(value).sum();
     }
 }

@@ -1,13 +1,14 @@
 package io.lakecache.testing.bench;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lakecache.testing.sql.SqlSession;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.lakecache.testing.sql.SqlSession;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A benchmark's tables, in an Iceberg schema of their own.
@@ -15,17 +16,25 @@ import static java.util.Objects.requireNonNull;
  * @param scale the scale factor
  */
 record DataSet(Kind kind, double scale) {
-    private static final List<String> TPCH_TABLES = List.of("nation", "region", "supplier", "customer", "part", "partsupp", "orders", "lineitem");
+    private static final List<String> TPCH_TABLES =
+            List.of("nation", "region", "supplier", "customer", "part", "partsupp", "orders", "lineitem");
 
     /** In the skewed data, a tenth of the parts take 46% of the lines, and a tenth of the customers as many orders. */
-    enum Kind { TPCH, TPCH_SKEWED, TPCDS }
+    enum Kind {
+        TPCH,
+        TPCH_SKEWED,
+        TPCDS
+    }
 
-    String schema() { return kind.name().toLowerCase(Locale.ROOT) + "_sf" + factor().replace('.', '_'); }
+    String schema() {
+        return kind.name().toLowerCase(Locale.ROOT) + "_sf" + factor().replace('.', '_');
+    }
 
     /** Loads the tables that are missing. */
     void prepare(SqlSession trino) {
         trino.require("CREATE SCHEMA IF NOT EXISTS stock." + schema());
-        List<List<@Nullable String>> present = trino.require("SHOW TABLES FROM stock." + schema()).rows();
+        List<List<@Nullable String>> present =
+                trino.require("SHOW TABLES FROM stock." + schema()).rows();
         sources(trino).forEach((table, query) -> {
             if (!present.contains(List.of(table))) {
                 System.err.printf("Loading %s.%s ...%n", schema(), table);
@@ -42,7 +51,10 @@ record DataSet(Kind kind, double scale) {
                     SELECT table_name, array_join(array_agg(
                         IF(data_type LIKE 'char%', format('rtrim(CAST(%1$s AS varchar)) %1$s', column_name), column_name) ORDER BY ordinal_position), ', ')
                     FROM tpcds.information_schema.columns WHERE table_schema = 'sf1' AND table_name <> 'dbgen_version' GROUP BY 1""")
-                    .rows().forEach(row -> sources.put(requireNonNull(row.get(0)), "SELECT %s FROM tpcds.\"sf%s\".%s".formatted(row.get(1), factor(), row.get(0))));
+                    .rows()
+                    .forEach(row -> sources.put(
+                            requireNonNull(row.get(0)),
+                            "SELECT %s FROM tpcds.\"sf%s\".%s".formatted(row.get(1), factor(), row.get(0))));
             return sources;
         }
         String generator = "tpch.\"sf%s\".".formatted(factor());
@@ -62,8 +74,11 @@ record DataSet(Kind kind, double scale) {
     }
 
     private String skewed(String key, int keysAtScaleOne) {
-        return "1 + CAST(floor(%1$d * power((%2$s - 1e0) / %1$d, 3)) AS bigint)".formatted((long) (scale * keysAtScaleOne), key);
+        return "1 + CAST(floor(%1$d * power((%2$s - 1e0) / %1$d, 3)) AS bigint)"
+                .formatted((long) (scale * keysAtScaleOne), key);
     }
 
-    private String factor() { return BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString(); }
+    private String factor() {
+        return BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
+    }
 }

@@ -1,7 +1,5 @@
 package io.lakecache.testing.bench;
 
-import java.util.Map;
-
 import io.lakecache.testing.bench.Contest.Side;
 import io.lakecache.testing.sandbox.Layout;
 import io.lakecache.testing.sandbox.Sandbox;
@@ -9,6 +7,7 @@ import io.lakecache.testing.sandbox.TrinoVersion;
 import io.lakecache.testing.sql.TextTable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 

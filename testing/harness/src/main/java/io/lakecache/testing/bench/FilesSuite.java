@@ -41,7 +41,7 @@ final class FilesSuite {
                 "65536",
                 "spark.hadoop.fs.file.impl",
                 "org.apache.hadoop.fs.RawLocalFileSystem");
-        try (SparkSqlSession spark = sandbox.spark().lakecache(settings)) {
+        try (SparkSqlSession spark = sandbox.spark().withoutResults(settings)) {
             spark.require("CREATE TEMPORARY VIEW numbers (value string) USING text OPTIONS (path %s)"
                     .formatted(Dialect.SPARK.literal(directory.toString())));
             long heapBefore = Jcmd.liveHeapBytes(spark.pid());

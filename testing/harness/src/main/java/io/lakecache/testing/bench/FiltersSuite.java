@@ -1,8 +1,7 @@
 package io.lakecache.testing.bench;
 
-import io.lakecache.testing.sandbox.Jcmd;
-
 import io.lakecache.testing.bench.Report.Figure;
+import io.lakecache.testing.sandbox.Jcmd;
 import io.lakecache.testing.sandbox.Sandbox;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -40,7 +40,8 @@ record Lineitem(String schema, String scale) {
     }
 
     void reset(SqlSession trino) {
-AutoRollBack.rollBack(trino, name()); }
+        AutoRollBack.rollBack(trino, name());
+    }
 
     void change(SqlSession trino) {
         trino.require("INSERT INTO stock.%1$s SELECT * FROM stock.%1$s WHERE %2$s".formatted(name(), APPENDED));

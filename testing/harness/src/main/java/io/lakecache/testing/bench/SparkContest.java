@@ -16,7 +16,8 @@ import java.util.Optional;
  */
 final class SparkContest implements Contest {
     private static final int WARM_UP_QUERIES = 150;
-private static final Map<String, String> SETTINGS = Map.of("spark.sql.catalogImplementation", "in-memory", "spark.sql.iceberg.aggregate-push-down.enabled", "false");
+    private static final Map<String, String> SETTINGS = Map.of(
+            "spark.sql.catalogImplementation", "in-memory", "spark.sql.iceberg.aggregate-push-down.enabled", "false");
 
     /** Where the peer reads. */
     enum PeerData {
@@ -37,31 +38,43 @@ private static final Map<String, String> SETTINGS = Map.of("spark.sql.catalogImp
         this.peerData = peerData;
         this.table = new BenchTable(sandbox, source, format);
         source.prepare(sandbox);
-peer = sandbox.spark().stock(peerData == PeerData.LOCAL ? peerSettings(sandbox) : SETTINGS);
-table.prepare(peer);
-lake = sandbox.spark().lakecache(settings(executors == 0 ? Map.of() : Map.of("spark.master", "local-cluster[" + executors + ",1,3072]", "spark.executor.memory", "3g")));
+        peer = sandbox.spark().stock(peerData == PeerData.LOCAL ? peerSettings(sandbox) : SETTINGS);
+        table.prepare(peer);
+        lake = sandbox.spark()
+                .withoutResults(settings(
+                        executors == 0
+                                ? Map.of()
+                                : Map.of(
+                                        "spark.master",
+                                        "local-cluster[" + executors + ",1,3072]",
+                                        "spark.executor.memory",
+                                        "3g")));
         openViews();
     }
 
     /** For a peer that reads local files. */
-static Map<String, String> peerSettings(Sandbox sandbox) {
-Map<String, String> local = new HashMap<>(SETTINGS);
-local.put("spark.sql.catalog.lake.io-impl", "io.lakecache.testing.spark.LocalObjectsFileIO");
-local.put("spark.sql.catalog.lake.objects-directory", sandbox.layout().objects().toString());
-// Local files without Hadoop's checksums, which S3 does not have either.
-local.put("spark.hadoop.fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem");
-return local;
-}
+    static Map<String, String> peerSettings(Sandbox sandbox) {
+        Map<String, String> local = new HashMap<>(SETTINGS);
+        local.put("spark.sql.catalog.lake.io-impl", "io.lakecache.testing.spark.LocalObjectsFileIO");
+        local.put(
+                "spark.sql.catalog.lake.objects-directory",
+                sandbox.layout().objects().toString());
+        // Local files without Hadoop's checksums, which S3 does not have either.
+        local.put("spark.hadoop.fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem");
+        return local;
+    }
 
-static Map<String, String> settings(Map<String, String> extra) {
-Map<String, String> ours = new HashMap<>(SETTINGS);
-// As on Trino, no adaptive warm-up runs beside a measurement.
-ours.put("spark.lakecache.warmUp.pollInterval", "23h");
-ours.putAll(extra);
-return ours;
-}
+    static Map<String, String> settings(Map<String, String> extra) {
+        Map<String, String> ours = new HashMap<>(SETTINGS);
+        // As on Trino, no adaptive warm-up runs beside a measurement.
+        ours.put("spark.lakecache.warmUp.pollInterval", "23h");
+        
+        ours.putAll(extra);
+        return ours;
+    }
 
-@Override public String name() {
+    @Override
+    public String name() {
         return "spark-" + table.format().label();
     }
 

@@ -1,13 +1,12 @@
 package io.lakecache.testing.bench;
 
-import java.util.HashMap;
-
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.TrinoVersion;
 import io.lakecache.testing.sql.Dialect;
 import io.lakecache.testing.sql.SqlSession;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -32,7 +31,11 @@ final class TrinoContest implements Contest {
         blocksOnly.require("SET SESSION " + table.catalog("lake") + ".predicate_cache_enabled = false");
     }
 
-    static Sandbox.Options options(TrinoVersion version, int workers, Map<String, String> extra) { Map<String, String> settings = new HashMap<>(SETTINGS); settings.putAll(extra); return new Sandbox.Options(version, workers, settings, Map.of()); }
+    static Sandbox.Options options(TrinoVersion version, int workers, Map<String, String> extra) {
+        Map<String, String> settings = new HashMap<>(SETTINGS);
+        settings.putAll(extra);
+        return new Sandbox.Options(version, workers, settings, Map.of());
+    }
 
     @Override
     public String name() {

@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** Repeats each query of a workload, once Lakecache has learnt what it can of it. */
 final class WorkloadSuite {
@@ -20,8 +20,18 @@ final class WorkloadSuite {
     private final Arena arena;
     private final int rounds;
 
-    private record Outcome(String name, double peerMillis, double learningMillis, double repeatMillis, long peerRows, long repeatRows, long learningBytes, long repeatBytes) {
-        double speedUp() { return peerMillis / repeatMillis; }
+    private record Outcome(
+            String name,
+            double peerMillis,
+            double learningMillis,
+            double repeatMillis,
+            long peerRows,
+            long repeatRows,
+            long learningBytes,
+            long repeatBytes) {
+        double speedUp() {
+            return peerMillis / repeatMillis;
+        }
     }
 
     WorkloadSuite(Arena arena, int rounds) {
@@ -39,17 +49,37 @@ final class WorkloadSuite {
 
     Report run(String title, Map<String, String> queries, double target) {
         arena.warmFiles(queries.values());
-        List<Outcome> outcomes = queries.entrySet().stream().map(query -> measure(query.getKey(), query.getValue())).toList();
+        List<Outcome> outcomes = queries.entrySet().stream()
+                .map(query -> measure(query.getKey(), query.getValue()))
+                .toList();
         return new Report(
                 title,
                 outcomes.stream().map(WorkloadSuite::row).toList(),
                 List.of(
-                        Report.Figure.atLeast("speed-up, geometric mean", Statistics.geometricMean(outcomes, Outcome::speedUp), target),
-                        Report.Figure.atLeast("speed-up of the worst query", outcomes.stream().mapToDouble(Outcome::speedUp).min().orElseThrow(), 0.95)),
+                        Report.Figure.atLeast(
+                                "speed-up, geometric mean",
+                                Statistics.geometricMean(outcomes, Outcome::speedUp),
+                                target),
+                        Report.Figure.atLeast(
+                                "speed-up of the worst query",
+                                outcomes.stream()
+                                        .mapToDouble(Outcome::speedUp)
+                                        .min()
+                                        .orElseThrow(),
+                                0.95)),
                 List.of(
-                        "In total: %.1f s for the peer, %.1f s to learn, %.1f s to repeat.".formatted(sum(outcomes, Outcome::peerMillis) / 1000, sum(outcomes, Outcome::learningMillis) / 1000, sum(outcomes, Outcome::repeatMillis) / 1000),
-                        "The engine scanned %.1fx fewer rows than the peer.".formatted(sum(outcomes, Outcome::peerRows) / sum(outcomes, Outcome::repeatRows)),
-                        "The readers were given %.0f%% fewer bytes to decode than in the first run.".formatted(100 * (1 - sum(outcomes, Outcome::repeatBytes) / sum(outcomes, Outcome::learningBytes)))));
+                        "In total: %.1f s for the peer, %.1f s to learn, %.1f s to repeat."
+                                .formatted(
+                                        sum(outcomes, Outcome::peerMillis) / 1000,
+                                        sum(outcomes, Outcome::learningMillis) / 1000,
+                                        sum(outcomes, Outcome::repeatMillis) / 1000),
+                        "The engine scanned %.1fx fewer rows than the peer."
+                                .formatted(sum(outcomes, Outcome::peerRows) / sum(outcomes, Outcome::repeatRows)),
+                        "The readers were given %.0f%% fewer bytes to decode than in the first run."
+                                .formatted(100
+                                        * (1
+                                                - sum(outcomes, Outcome::repeatBytes)
+                                                        / sum(outcomes, Outcome::learningBytes)))));
     }
 
     private Outcome measure(String name, String query) {
@@ -59,7 +89,8 @@ final class WorkloadSuite {
             learning.add(runOurs(query));
         }
         // A later run that has learnt nothing is a repeat already.
-        List<Run> repeats = new ArrayList<>(learning.size() > 1 && !learning.getLast().learnt() ? List.of(learning.getLast()) : List.of());
+        List<Run> repeats = new ArrayList<>(
+                learning.size() > 1 && !learning.getLast().learnt() ? List.of(learning.getLast()) : List.of());
         List<Answer> peer = new ArrayList<>();
         while (peer.size() < rounds) {
             peer.add(arena.peer().require(query));
@@ -67,9 +98,17 @@ final class WorkloadSuite {
                 repeats.add(runOurs(query));
             }
         }
-        Stream.concat(learning.stream(), repeats.stream()).forEach(run -> Arena.check(query, peer.getFirst(), run.answer()));
-        Outcome outcome = new Outcome(name, Statistics.median(peer, Answer::millis), first.answer().millis(), Statistics.median(repeats, run -> run.answer().millis()),
-                peer.getLast().rowsRead(), repeats.getLast().answer().rowsRead(), first.bytes(), repeats.getLast().bytes());
+        Stream.concat(learning.stream(), repeats.stream())
+                .forEach(run -> Arena.check(query, peer.getFirst(), run.answer()));
+        Outcome outcome = new Outcome(
+                name,
+                Statistics.median(peer, Answer::millis),
+                first.answer().millis(),
+                Statistics.median(repeats, run -> run.answer().millis()),
+                peer.getLast().rowsRead(),
+                repeats.getLast().answer().rowsRead(),
+                first.bytes(),
+                repeats.getLast().bytes());
         System.err.println(row(outcome));
         return outcome;
     }
@@ -81,7 +120,9 @@ final class WorkloadSuite {
         Answer answer = arena.lake().require(query);
         Map<String, Long> after = arena.statistics();
         ToLongFunction<String> added = name -> after.getOrDefault(name, 0L) - before.getOrDefault(name, 0L);
-        return new Run(answer, added.applyAsLong("predicateCache.misses") + added.applyAsLong("predicateCache.learnt") > 0,
+        return new Run(
+                answer,
+                added.applyAsLong("predicateCache.misses") + added.applyAsLong("predicateCache.learnt") > 0,
                 added.applyAsLong("blockCache.hitBytes") + added.applyAsLong("blockCache.fetchedBytes"));
     }
 
@@ -97,5 +138,7 @@ final class WorkloadSuite {
         return row;
     }
 
-    private static double sum(List<Outcome> outcomes, ToDoubleFunction<Outcome> value) { return outcomes.stream().mapToDouble(value).sum(); }
+    private static double sum(List<Outcome> outcomes, ToDoubleFunction<Outcome> value) {
+        return outcomes.stream().mapToDouble(value).sum();
+    }
 }

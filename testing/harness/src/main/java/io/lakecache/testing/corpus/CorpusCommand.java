@@ -57,7 +57,7 @@ public final class CorpusCommand implements Callable<Integer> {
                 "spark.lakecache.predicateCache.maxSelectivity",
                 "1"));
         try (SqlSession stock = sandbox.spark().stock(SPARK);
-                SqlSession lake = sandbox.spark().lakecache(eager)) {
+                SqlSession lake = sandbox.spark().withoutResults(eager)) {
             return report(new SparkComparison(stock, lake), samples);
         }
     }

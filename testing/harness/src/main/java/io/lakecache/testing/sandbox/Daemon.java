@@ -58,7 +58,9 @@ record Daemon(Path directory) {
         Files.deleteIfExists(directory.resolve("pid"));
     }
 
-    long pid() throws IOException { return process().orElseThrow().pid(); }
+    long pid() throws IOException {
+        return process().orElseThrow().pid();
+    }
 
     /** Process ids are reused, so the command line must name this directory too. */
     private Optional<ProcessHandle> process() throws IOException {

@@ -82,10 +82,21 @@ public final class Sandbox {
         start(options);
     }
 
-    public long coordinatorPid() throws IOException { return trino.coordinator().pid(); }
+    public long coordinatorPid() throws IOException {
+        return trino.coordinator().pid();
+    }
 
     public TrinoSession trino() {
         return new TrinoSession(jdbcUrl());
+    }
+
+    /** Through Lakecache's endpoint, which has the result cache. */
+    public TrinoSession trinoEndpoint() {
+        return new TrinoSession(endpointUrl());
+    }
+
+    public String endpointUrl() {
+        return trino.endpointUrl();
     }
 
     /** Runs a statement, and notes what the S3 server sent meanwhile. */

@@ -40,17 +40,19 @@ public final class SandboxCommand {
         sandbox.start(new Sandbox.Options(
                 TrinoVersion.of(version), workers, settings == null ? Map.of() : settings, Map.of()));
         System.out.println(sandbox.jdbcUrl());
+        System.err.println("With the result cache: " + sandbox.endpointUrl());
     }
 
     @Command(description = "Runs the ;-separated statements of a file in one session, going on after errors.")
     void sql(
-            @Parameters(paramLabel = "ENGINE", description = "trino, spark or spark-stock") String engine,
+            @Parameters(paramLabel = "ENGINE", description = "trino, trino-endpoint, spark or spark-stock")
+                    String engine,
             @Parameters(paramLabel = "FILE") Path file,
             @Option(names = "--json", description = "Print one line of JSON for each statement.") boolean json,
             @Option(names = "--conf", paramLabel = "KEY=VALUE", description = "A setting for Spark.") @Nullable
                     Map<String, String> settings)
             throws IOException {
-        List<String> statements = (engine.equals("trino") ? Dialect.TRINO : Dialect.SPARK).split(read(file));
+        List<String> statements = (engine.startsWith("trino") ? Dialect.TRINO : Dialect.SPARK).split(read(file));
         try (SqlSession session = open(engine, settings == null ? Map.of() : settings)) {
             for (String statement : statements) {
                 Sandbox.Measurement measurement = sandbox.measure(session, statement);
@@ -67,10 +69,12 @@ public final class SandboxCommand {
     private SqlSession open(String engine, Map<String, String> settings) throws IOException {
         return switch (engine) {
             case "trino" -> sandbox.trino();
+            case "trino-endpoint" -> sandbox.trinoEndpoint();
             case "spark" -> sandbox.spark().lakecache(settings);
             case "spark-stock" -> sandbox.spark().stock(settings);
             default ->
-                throw new SandboxException("Unknown engine %s: use trino, spark or spark-stock".formatted(engine));
+                throw new SandboxException(
+                        "Unknown engine %s: use trino, trino-endpoint, spark or spark-stock".formatted(engine));
         };
     }
 

@@ -37,7 +37,14 @@ public final class SparkApplications {
         return submit("spark", all);
     }
 
-    private SparkSqlSession submit(String name, Map<String, String> extra) throws IOException {
+    /** For measuring and testing the layers below the result cache. A session can still switch it on. */
+public SparkSqlSession withoutResults(Map<String, String> settings) throws IOException {
+Map<String, String> all = new HashMap<>(Map.of("spark.lakecache.resultCache.enabled", "false"));
+all.putAll(settings);
+return lakecache(all);
+}
+
+private SparkSqlSession submit(String name, Map<String, String> extra) throws IOException {
         storage.requireRunning();
         Path directory =
                 Files.createTempDirectory(Files.createDirectories(layout.home().resolve("spark")), name + "-");

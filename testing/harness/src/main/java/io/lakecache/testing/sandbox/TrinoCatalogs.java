@@ -12,7 +12,12 @@ import java.util.Map;
  * @param lakeSettings are added to the Lakecache catalogs
  */
 record TrinoCatalogs(
-        Path directory, Path cache, Storage storage, TrinoVersion version, Map<String, String> lakeSettings) {
+        Path directory,
+        Path cache,
+        Storage storage,
+        TrinoVersion version,
+        Map<String, String> lakeSettings,
+        int endpointPort) {
     void write() throws IOException {
         pair(
                 "",
@@ -73,6 +78,9 @@ record TrinoCatalogs(
         Map<String, String> lake = new HashMap<>(shared);
         lake.put("connector.name", "lakecache_" + connector);
         lake.put("lakecache.directories", cache.resolve("lakecache" + suffix).toString());
+        if (suffix.isEmpty()) {
+            lake.put("lakecache.endpoint.port", Integer.toString(endpointPort));
+        }
         lake.putAll(lakeSettings);
         Directories.writeProperties(directory.resolve("lake" + suffix + ".properties"), lake);
 

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 /** A coordinator and its workers, each in its own process. Without workers the coordinator runs the queries. */
 final class TrinoCluster {
     private static final String COORDINATOR = "coordinator";
+    private static final String ENDPOINT = "endpoint";
     private static final int CLUSTER_RAM_PERCENT = 36;
 
     private final Layout layout;
@@ -34,6 +35,10 @@ final class TrinoCluster {
 
     String jdbcUrl() {
         return "jdbc:trino://127.0.0.1:" + ports.get(COORDINATOR);
+    }
+
+    String endpointUrl() {
+        return "jdbc:trino://127.0.0.1:" + ports.get(ENDPOINT);
     }
 
     /** Does nothing if the cluster already runs with these options and this build of the plugin. */
@@ -101,7 +106,12 @@ final class TrinoCluster {
                 new HashMap<>(Map.of("lakecache.state-location", layout.state().toString()));
         lake.putAll(options.lakeSettings());
         new TrinoCatalogs(
-                        etc.resolve("catalog"), layout.cache().resolve("trino-" + name), storage, options.trino(), lake)
+                        etc.resolve("catalog"),
+                        layout.cache().resolve("trino-" + name),
+                        storage,
+                        options.trino(),
+                        lake,
+                        name.equals(COORDINATOR) ? ports.claim(ENDPOINT) : ports.get(ENDPOINT))
                 .write();
         List<String> jvm = List.of(
                 "-XX:MaxRAMPercentage=" + (double) CLUSTER_RAM_PERCENT / (options.workers() + 1),

@@ -1,9 +1,8 @@
 package io.lakecache.testing.sql;
 
-import java.util.Comparator;
-
 import static java.util.Objects.requireNonNull;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -17,7 +16,8 @@ public record Answer(
         double millis,
         List<String> columns,
         List<List<@Nullable String>> rows,
-        @Nullable String error, long rowsRead) {
+        @Nullable String error,
+        long rowsRead) {
     private static final double RELATIVE_ROUNDING = 1e-9;
 
     /** The first column of the first row. */
@@ -26,9 +26,16 @@ public record Answer(
     }
 
     /** The same rows, in an order that does not depend on the engine's. */
-public Answer sorted() { return new Answer(millis, columns, rows.stream().sorted(Comparator.comparing(Object::toString)).toList(), error, rowsRead); }
+    public Answer sorted() {
+        return new Answer(
+                millis,
+                columns,
+                rows.stream().sorted(Comparator.comparing(Object::toString)).toList(),
+                error,
+                rowsRead);
+    }
 
-/** Whether both hold the same rows in the same order. Floating-point sums may differ by rounding. */
+    /** Whether both hold the same rows in the same order. Floating-point sums may differ by rounding. */
     public boolean sameRows(Answer other) {
         return rows.size() == other.rows.size()
                 && IntStream.range(0, rows.size()).allMatch(row -> sameRow(rows.get(row), other.rows.get(row)));

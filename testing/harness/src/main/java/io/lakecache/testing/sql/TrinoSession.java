@@ -1,7 +1,5 @@
 package io.lakecache.testing.sql;
 
-import java.util.concurrent.atomic.AtomicLong;
-
 import static java.util.stream.Collectors.joining;
 
 import io.trino.jdbc.TrinoStatement;
@@ -16,6 +14,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,11 +42,12 @@ public final class TrinoSession implements SqlSession {
         List<String> columns = new ArrayList<>();
         List<List<@Nullable String>> rows = new ArrayList<>();
         String error = null;
-AtomicLong rowsRead = new AtomicLong();
+        AtomicLong rowsRead = new AtomicLong();
         try (Statement statement = connection.createStatement()) {
-            statement
-                    .unwrap(TrinoStatement.class)
-                    .setProgressMonitor(stats -> { rowsRead.set(stats.getProcessedRows()); progress.accept(stats.getProcessedRows()); });
+            statement.unwrap(TrinoStatement.class).setProgressMonitor(stats -> {
+                rowsRead.set(stats.getProcessedRows());
+                progress.accept(stats.getProcessedRows());
+            });
             if (statement.execute(sql)) {
                 read(statement.getResultSet(), columns, rows);
             }

@@ -1,8 +1,5 @@
 package io.lakecache.testing.spark;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.TimeoutException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -20,6 +17,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -37,15 +36,19 @@ public final class SparkRunner {
         try (SparkSession spark = SparkSession.builder().getOrCreate();
                 BufferedReader statements = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
             AtomicLong rowsRead = new AtomicLong();
-spark.sparkContext().addSparkListener(new org.apache.spark.scheduler.SparkListener() {
-@Override public void onStageCompleted(org.apache.spark.scheduler.SparkListenerStageCompleted stage) { rowsRead.addAndGet(stage.stageInfo().taskMetrics().inputMetrics().recordsRead()); }
-});
-answers.println("ready");
+            spark.sparkContext().addSparkListener(new org.apache.spark.scheduler.SparkListener() {
+                @Override
+                public void onStageCompleted(org.apache.spark.scheduler.SparkListenerStageCompleted stage) {
+                    rowsRead.addAndGet(
+                            stage.stageInfo().taskMetrics().inputMetrics().recordsRead());
+                }
+            });
+            answers.println("ready");
             for (String line = statements.readLine(); line != null; line = statements.readLine()) {
                 Map<String, @Nullable Object> answer = run(spark, json.readValue(line, String.class));
-spark.sparkContext().listenerBus().waitUntilEmpty(60_000);
-answer.put("rowsRead", rowsRead.getAndSet(0));
-answers.println(json.writeValueAsString(answer));
+                spark.sparkContext().listenerBus().waitUntilEmpty(60_000);
+                answer.put("rowsRead", rowsRead.getAndSet(0));
+                answers.println(json.writeValueAsString(answer));
             }
         }
     }

@@ -1,17 +1,17 @@
 package io.lakecache.trino.engine.impl;
 
-import java.util.ArrayList;
-import io.trino.spi.block.BlockEncodingSerde;
+import io.lakecache.key.Fingerprint;
 import io.lakecache.trino.engine.Blocks;
+import io.trino.spi.block.BlockEncodingSerde;
 import io.trino.sql.ir.Constant;
 import io.trino.sql.ir.Expression;
-import io.lakecache.key.Fingerprint;
-import java.util.function.Function;
 import io.trino.sql.ir.Lambda;
-import java.util.List;
 import io.trino.sql.ir.Logical;
 import io.trino.sql.ir.Reference;
 import io.trino.sql.planner.Symbol;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 
 /** Writes the structure of an expression into a key. Columns go in by identity and variables by depth, never by name. */
 final class ExpressionKey {

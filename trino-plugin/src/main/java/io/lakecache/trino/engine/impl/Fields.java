@@ -3,10 +3,10 @@ package io.lakecache.trino.engine.impl;
 import java.lang.reflect.Field;
 
 /** Reads the engine's private fields. */
-final class Fields {
+public final class Fields {
     private Fields() {}
 
-    static <T> T read(Object owner, String name, Class<T> type) {
+    public static <T> T read(Object owner, String name, Class<T> type) {
         try {
             Field field = owner.getClass().getDeclaredField(name);
             field.setAccessible(true);

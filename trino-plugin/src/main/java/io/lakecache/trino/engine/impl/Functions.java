@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tells which functions a cached filter may call. */
-final class Functions {
+public final class Functions {
     private static final Set<FunctionId> TRINOS = trinosFunctions();
 
     private Functions() {}
@@ -34,6 +34,10 @@ final class Functions {
     /** Part of Trino itself. A plugin's function may change with a restart. */
     static boolean allTrinos(Expression expression) {
         return functions(expression).allMatch(function -> TRINOS.contains(function.functionId()));
+    }
+
+    public static boolean isTrinosAndDeterministic(ResolvedFunction function) {
+        return isDeterministic(function) && TRINOS.contains(function.functionId());
     }
 
     /** Trino marks {@code try} non-deterministic although it is as deterministic as what it wraps. */

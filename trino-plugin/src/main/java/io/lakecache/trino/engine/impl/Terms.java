@@ -1,42 +1,25 @@
 package io.lakecache.trino.engine.impl;
 
+import io.airlift.slice.Slice;
 import io.lakecache.filter.Interval;
-
-import io.trino.sql.ir.Lambda;
-import io.trino.sql.planner.SymbolsExtractor;
-
-import java.math.BigInteger;
+import io.lakecache.filter.Term;
+import io.lakecache.filter.Value;
+import io.lakecache.key.Fingerprint;
+import io.trino.Session;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.Range;
 import io.trino.spi.type.BigintType;
 import io.trino.spi.type.BooleanType;
-import io.trino.sql.ir.Booleans;
-import io.trino.sql.ir.Constant;
 import io.trino.spi.type.DateTimeEncoding;
 import io.trino.spi.type.DateType;
 import io.trino.spi.type.DecimalType;
-import io.trino.spi.predicate.Domain;
-import io.trino.sql.planner.DomainTranslator;
 import io.trino.spi.type.DoubleType;
-import io.trino.sql.ir.Expression;
-import io.lakecache.key.Fingerprint;
-import java.util.function.Function;
 import io.trino.spi.type.Int128;
 import io.trino.spi.type.IntegerType;
-import io.trino.sql.ir.IrUtils;
-import java.util.List;
-import io.trino.sql.ir.Logical;
 import io.trino.spi.type.LongTimestamp;
 import io.trino.spi.type.LongTimestampWithTimeZone;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.trino.sql.PlannerContext;
-import io.trino.spi.predicate.Range;
 import io.trino.spi.type.RealType;
-import io.trino.sql.ir.Reference;
-import io.trino.Session;
-import io.airlift.slice.Slice;
 import io.trino.spi.type.SmallintType;
-import io.lakecache.filter.Term;
 import io.trino.spi.type.TimeType;
 import io.trino.spi.type.TimestampType;
 import io.trino.spi.type.TimestampWithTimeZoneType;
@@ -44,16 +27,32 @@ import io.trino.spi.type.TinyintType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.VarbinaryType;
 import io.trino.spi.type.VarcharType;
-
-
-import io.lakecache.filter.Value;
+import io.trino.sql.PlannerContext;
+import io.trino.sql.ir.Booleans;
+import io.trino.sql.ir.Constant;
+import io.trino.sql.ir.Expression;
+import io.trino.sql.ir.IrUtils;
+import io.trino.sql.ir.Lambda;
+import io.trino.sql.ir.Logical;
+import io.trino.sql.ir.Reference;
+import io.trino.sql.planner.DomainTranslator;
 import io.trino.sql.planner.ExpressionNodeInliner;
+import io.trino.sql.planner.SymbolsExtractor;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Describes conjuncts as terms, by what the engine's own domain translator makes of them. */
 record Terms(PlannerContext planner, Session session, Function<String, Fingerprint> columnIds) {
     private static final BigInteger PICOS_PER_MILLI = BigInteger.valueOf(1_000_000_000);
     private static final BigInteger PICOS_PER_MICRO = BigInteger.valueOf(1_000_000);
 
-    Term of(Expression conjunct) { return of(conjunct, 0); }
+    Term of(Expression conjunct) {
+        return of(conjunct, 0);
+    }
 
     /** Empty for a type whose order we do not know. */
     static Optional<Term> of(Fingerprint subject, Domain domain) {
@@ -64,7 +63,9 @@ record Terms(PlannerContext planner, Session session, Function<String, Fingerpri
         try {
             return Optional.of(Term.OneOf.of(
                     subject,
-                    domain.getValues().getRanges().getOrderedRanges().stream().map(range -> interval(range, encoder)).toList(),
+                    domain.getValues().getRanges().getOrderedRanges().stream()
+                            .map(range -> interval(range, encoder))
+                            .toList(),
                     domain.isNullAllowed()));
         } catch (IllegalArgumentException _) {
             // The two zeros of a floating-point type are apart in a domain, and one value to us.
@@ -72,14 +73,20 @@ record Terms(PlannerContext planner, Session session, Function<String, Fingerpri
         }
     }
 
-    static Fingerprint subject(Fingerprint column) { return Fingerprint.of("subject").add(column).build(); }
+    static Fingerprint subject(Fingerprint column) {
+        return Fingerprint.of("subject").add(column).build();
+    }
 
     private Term of(Expression node, int depth) {
         return oneOf(node, name -> subject(columnIds.apply(name)))
                 .or(() -> ofComputedSubject(node))
-                .orElseGet(() -> depth < Term.MAX_DEPTH && node instanceof Logical logical && logical.operator() == Logical.Operator.OR
+                .orElseGet(() -> depth < Term.MAX_DEPTH
+                                && node instanceof Logical logical
+                                && logical.operator() == Logical.Operator.OR
                         ? Term.AnyOf.of(IrUtils.extractDisjuncts(node).stream()
-                                .map(branch -> IrUtils.extractConjuncts(branch).stream().map(part -> of(part, depth + 1)).toList())
+                                .map(branch -> IrUtils.extractConjuncts(branch).stream()
+                                        .map(part -> of(part, depth + 1))
+                                        .toList())
                                 .toList())
                         : new Term.Opaque(id(node)));
     }
@@ -87,44 +94,64 @@ record Terms(PlannerContext planner, Session session, Function<String, Fingerpri
     /** The translator knows only columns, so an expression that is compared with constants is passed off as one. */
     private Optional<Term> ofComputedSubject(Expression node) {
         // A bound value stands before the lambda that uses it.
-List<? extends Expression> operands = Nodes.children(node).stream().filter(child -> !(child instanceof Constant || (child instanceof Lambda body && SymbolsExtractor.extractUnique(body).isEmpty()))).toList();
+        List<? extends Expression> operands = Nodes.children(node).stream()
+                .filter(child -> !(child instanceof Constant
+                        || (child instanceof Lambda body
+                                && SymbolsExtractor.extractUnique(body).isEmpty())))
+                .toList();
         if (operands.size() != 1 || node.children().size() == 1 || operands.getFirst() instanceof Reference) {
             return Optional.empty();
         }
         Expression subject = operands.getFirst();
-        return oneOf(ExpressionNodeInliner.replaceExpression(node, Map.of(subject, new Reference(subject.type(), "subject"))), _ -> id(subject));
+        return oneOf(
+                ExpressionNodeInliner.replaceExpression(
+                        node, Map.of(subject, new Reference(subject.type(), "subject"))),
+                _ -> id(subject));
     }
 
     private Optional<Term> oneOf(Expression node, Function<String, Fingerprint> subjects) {
         DomainTranslator.ExtractionResult result = DomainTranslator.getExtractionResult(planner, session, node);
-        return result.getTupleDomain().getDomains()
-                .filter(domains -> domains.size() == 1 && result.getRemainingExpression().equals(Booleans.TRUE))
+        return result.getTupleDomain()
+                .getDomains()
+                .filter(domains ->
+                        domains.size() == 1 && result.getRemainingExpression().equals(Booleans.TRUE))
                 .map(domains -> domains.entrySet().iterator().next())
                 .flatMap(only -> of(subjects.apply(only.getKey().name()), only.getValue()));
     }
 
-    private Fingerprint id(Expression node) { return new ExpressionKey(planner.getBlockEncodingSerde(), columnIds).of(node); }
+    private Fingerprint id(Expression node) {
+        return new ExpressionKey(planner.getBlockEncodingSerde(), columnIds).of(node);
+    }
 
-private static Interval interval(Range range, Function<Object, Value> encoder) {
-Value low = range.getLowValue().map(encoder).orElse(null);
-return new Interval(low, range.isLowInclusive(), range.getHighValue().map(encoder).orElse(null), range.isHighInclusive());
-}
+    private static Interval interval(Range range, Function<Object, Value> encoder) {
+        Value low = range.getLowValue().map(encoder).orElse(null);
+        return new Interval(
+                low, range.isLowInclusive(), range.getHighValue().map(encoder).orElse(null), range.isHighInclusive());
+    }
 
     private static @Nullable Function<Object, Value> encoder(Type type) {
         return switch (type) {
-            case BigintType _, IntegerType _, SmallintType _, TinyintType _, DateType _, TimeType _ -> value -> Value.of((long) value);
+            case BigintType _, IntegerType _, SmallintType _, TinyintType _, DateType _, TimeType _ ->
+                value -> Value.of((long) value);
             case BooleanType _ -> value -> Value.of((boolean) value ? 1L : 0L);
             case DoubleType _ -> value -> Value.of((double) value);
             case RealType _ -> value -> Value.of((double) Float.intBitsToFloat((int) (long) value));
             case VarcharType _, VarbinaryType _ -> value -> Value.of(((Slice) value).getBytes());
-            case DecimalType _ -> value -> value instanceof Int128 wide ? Value.of(wide.toBigInteger()) : Value.of((long) value);
-            case TimestampType _ -> value -> value instanceof LongTimestamp fine
-                    ? picos(fine.getEpochMicros(), PICOS_PER_MICRO, fine.getPicosOfMicro()) : Value.of((long) value);
-            case TimestampWithTimeZoneType _ -> value -> value instanceof LongTimestampWithTimeZone fine
-                    ? picos(fine.getEpochMillis(), PICOS_PER_MILLI, fine.getPicosOfMilli()) : Value.of(DateTimeEncoding.unpackMillisUtc((long) value));
+            case DecimalType _ ->
+                value -> value instanceof Int128 wide ? Value.of(wide.toBigInteger()) : Value.of((long) value);
+            case TimestampType _ ->
+                value -> value instanceof LongTimestamp fine
+                        ? picos(fine.getEpochMicros(), PICOS_PER_MICRO, fine.getPicosOfMicro())
+                        : Value.of((long) value);
+            case TimestampWithTimeZoneType _ ->
+                value -> value instanceof LongTimestampWithTimeZone fine
+                        ? picos(fine.getEpochMillis(), PICOS_PER_MILLI, fine.getPicosOfMilli())
+                        : Value.of(DateTimeEncoding.unpackMillisUtc((long) value));
             default -> null;
         };
     }
 
-    private static Value picos(long units, BigInteger unit, int rest) { return Value.of(BigInteger.valueOf(units).multiply(unit).add(BigInteger.valueOf(rest))); }
+    private static Value picos(long units, BigInteger unit, int rest) {
+        return Value.of(BigInteger.valueOf(units).multiply(unit).add(BigInteger.valueOf(rest)));
+    }
 }

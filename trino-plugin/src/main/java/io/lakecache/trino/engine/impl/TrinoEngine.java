@@ -1,23 +1,20 @@
 package io.lakecache.trino.engine.impl;
 
-import java.util.ArrayList;
-import io.lakecache.trino.engine.Blocks;
-import java.util.stream.Collectors;
-import io.trino.spi.predicate.Domain;
-import io.trino.sql.ir.Reference;
+import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.lakecache.trino.engine.Conjunct;
+import com.google.inject.Injector;
 import io.lakecache.filter.Term;
-
-import static java.util.Objects.requireNonNull;
-
 import io.lakecache.key.Fingerprint;
+import io.lakecache.result.ResultCache;
+import io.lakecache.trino.engine.Blocks;
 import io.lakecache.trino.engine.Caller;
 import io.lakecache.trino.engine.CompiledFilter;
+import io.lakecache.trino.engine.Conjunct;
 import io.lakecache.trino.engine.Engine;
 import io.lakecache.trino.engine.EngineFilter;
+import io.lakecache.trino.engine.impl.endpoint.Endpoint;
 import io.trino.FullConnectorSession;
 import io.trino.Session;
 import io.trino.operator.project.SelectedPositions;
@@ -26,13 +23,16 @@ import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorContext;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.Constraint;
+import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.sql.gen.columnar.FilterEvaluator;
 import io.trino.sql.ir.Expression;
 import io.trino.sql.ir.IrUtils;
+import io.trino.sql.ir.Reference;
 import io.trino.sql.planner.DomainTranslator;
 import io.trino.sql.planner.Symbol;
 import io.trino.sql.planner.SymbolsExtractor;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -40,6 +40,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Describes and compiles filters with the engine's own code. */
 public final class TrinoEngine implements Engine {
@@ -48,12 +49,21 @@ public final class TrinoEngine implements Engine {
 
     private final Compilers compilers;
     private final Fingerprint version;
-private final Cache<Fingerprint, Parsed> parsed = Caffeine.newBuilder().maximumWeight(4L * MAX_EXPRESSION_BYTES).weigher((Fingerprint _, Parsed filter) -> filter.bytes()).executor(Runnable::run).build();
+    private final Cache<Fingerprint, Parsed> parsed = Caffeine.newBuilder()
+            .maximumWeight(4L * MAX_EXPRESSION_BYTES)
+            .weigher((Fingerprint _, Parsed filter) -> filter.bytes())
+            .executor(Runnable::run)
+            .build();
 
-private record Parsed(List<Conjunct> conjuncts, int bytes) {}
+    private record Parsed(List<Conjunct> conjuncts, int bytes) {}
 
-/** {@code columns} has the id of each of the expression's symbols. */
-private record EngineConjunct(Term term, TupleDomain<Fingerprint> implied, Map<String, Fingerprint> columns, Supplier<Expression> expression) implements Conjunct {}
+    /** {@code columns} has the id of each of the expression's symbols. */
+    private record EngineConjunct(
+            Term term,
+            TupleDomain<Fingerprint> implied,
+            Map<String, Fingerprint> columns,
+            Supplier<Expression> expression)
+            implements Conjunct {}
 
     public TrinoEngine(ConnectorContext context) {
         compilers = new Compilers(context);
@@ -94,9 +104,15 @@ private record EngineConjunct(Term term, TupleDomain<Fingerprint> implied, Map<S
         if (json.isEmpty() || json.length() > MAX_EXPRESSION_BYTES) {
             return Optional.empty();
         }
-        Fingerprint structure = new ExpressionKey(blockSerde(), symbol -> symbolIds.apply(symbol).orElseThrow()).of(filter);
+        Fingerprint structure = new ExpressionKey(
+                        blockSerde(), symbol -> symbolIds.apply(symbol).orElseThrow())
+                .of(filter);
         return Optional.of(new EngineFilter(
-                Fingerprint.of("whole filter").add(scope(session)).add(structure).build(), Functions.allTrinos(filter),
+                Fingerprint.of("whole filter")
+                        .add(scope(session))
+                        .add(structure)
+                        .build(),
+                Functions.allTrinos(filter),
                 json,
                 symbols,
                 symbols.stream()
@@ -105,53 +121,85 @@ private record EngineConjunct(Term term, TupleDomain<Fingerprint> implied, Map<S
     }
 
     @Override
-public Fingerprint scope(ConnectorSession session) {
-return Fingerprint.of("scope").add(version).add(session.getTimeZoneKey().getId()).add(session.getLocale().toLanguageTag()).build();
-}
+    public Fingerprint scope(ConnectorSession session) {
+        return Fingerprint.of("scope")
+                .add(version)
+                .add(session.getTimeZoneKey().getId())
+                .add(session.getLocale().toLanguageTag())
+                .build();
+    }
 
-@Override
-public List<Conjunct> conjuncts(ConnectorSession connectorSession, Fingerprint filter, Supplier<String> expression, Function<String, Fingerprint> columnIds) {
-Session session = ((FullConnectorSession) connectorSession).getSession();
-return requireNonNull(parsed.get(filter, _ -> {
-String json = expression.get();
-Terms terms = new Terms(compilers.planner, session, columnIds);
-return new Parsed(IrUtils.extractConjuncts(compilers.codec.fromJson(json)).stream().<Conjunct>map(conjunct -> new EngineConjunct(
-  terms.of(conjunct),
-  impliedById(DomainTranslator.getExtractionResult(compilers.planner, session, conjunct).getTupleDomain(), columnIds),
-  SymbolsExtractor.extractUnique(conjunct).stream().map(Symbol::name).collect(Collectors.toMap(name -> name, columnIds)),
-  () -> conjunct)).toList(), json.length());
-})).conjuncts();
-}
+    @Override
+    public List<Conjunct> conjuncts(
+            ConnectorSession connectorSession,
+            Fingerprint filter,
+            Supplier<String> expression,
+            Function<String, Fingerprint> columnIds) {
+        Session session = ((FullConnectorSession) connectorSession).getSession();
+        return requireNonNull(parsed.get(filter, _ -> {
+                    String json = expression.get();
+                    Terms terms = new Terms(compilers.planner, session, columnIds);
+                    return new Parsed(
+                            IrUtils.extractConjuncts(compilers.codec.fromJson(json)).stream()
+                                    .<Conjunct>map(conjunct -> new EngineConjunct(
+                                            terms.of(conjunct),
+                                            impliedById(
+                                                    DomainTranslator.getExtractionResult(
+                                                                    compilers.planner, session, conjunct)
+                                                            .getTupleDomain(),
+                                                    columnIds),
+                                            SymbolsExtractor.extractUnique(conjunct).stream()
+                                                    .map(Symbol::name)
+                                                    .collect(Collectors.toMap(name -> name, columnIds)),
+                                            () -> conjunct))
+                                    .toList(),
+                            json.length());
+                }))
+                .conjuncts();
+    }
 
-@Override
-public Conjunct conjunct(Fingerprint column, Domain domain) {
-Reference symbol = new Reference(domain.getType(), "join " + column);
-return new EngineConjunct(
-  Terms.of(Terms.subject(column), domain).orElseGet(() -> new Term.Opaque(Fingerprint.of("join").add(column).add(Blocks.id(blockSerde(), domain)).build())),
-  TupleDomain.withColumnDomains(Map.of(column, domain)),
-  Map.of(symbol.name(), column),
-  () -> new DomainTranslator(compilers.planner.getMetadata()).toPredicate(domain, symbol));
-}
+    @Override
+    public Conjunct conjunct(Fingerprint column, Domain domain) {
+        Reference symbol = new Reference(domain.getType(), "join " + column);
+        return new EngineConjunct(
+                Terms.of(Terms.subject(column), domain)
+                        .orElseGet(() -> new Term.Opaque(Fingerprint.of("join")
+                                .add(column)
+                                .add(Blocks.id(blockSerde(), domain))
+                                .build())),
+                TupleDomain.withColumnDomains(Map.of(column, domain)),
+                Map.of(symbol.name(), column),
+                () -> new DomainTranslator(compilers.planner.getMetadata()).toPredicate(domain, symbol));
+    }
 
-@Override
-public CompiledFilter compile(ConnectorSession session, List<Conjunct> conjuncts) {
-List<EngineConjunct> parts = conjuncts.stream().map(EngineConjunct.class::cast).toList();
-Expression filter = IrUtils.and(parts.stream().map(part -> part.expression().get()).toList());
-Map<String, Fingerprint> ids = new HashMap<>();
-parts.forEach(part -> ids.putAll(part.columns()));
-List<Fingerprint> columns = new ArrayList<>();
-Map<Symbol, Integer> layout = new HashMap<>();
-for (Symbol symbol : SymbolsExtractor.extractUnique(filter)) {
-layout.put(symbol, columns.size());
-columns.add(requireNonNull(ids.get(symbol.name())));
-}
-return new Compiled(columns, compilers.compile(((FullConnectorSession) session).getSession(), filter, layout));
-}
+    @Override
+    public CompiledFilter compile(ConnectorSession session, List<Conjunct> conjuncts) {
+        List<EngineConjunct> parts =
+                conjuncts.stream().map(EngineConjunct.class::cast).toList();
+        Expression filter =
+                IrUtils.and(parts.stream().map(part -> part.expression().get()).toList());
+        Map<String, Fingerprint> ids = new HashMap<>();
+        parts.forEach(part -> ids.putAll(part.columns()));
+        List<Fingerprint> columns = new ArrayList<>();
+        Map<Symbol, Integer> layout = new HashMap<>();
+        for (Symbol symbol : SymbolsExtractor.extractUnique(filter)) {
+            layout.put(symbol, columns.size());
+            columns.add(requireNonNull(ids.get(symbol.name())));
+        }
+        return new Compiled(columns, compilers.compile(((FullConnectorSession) session).getSession(), filter, layout));
+    }
 
-/** Two symbols may stand for one column. */
-private static TupleDomain<Fingerprint> impliedById(TupleDomain<Symbol> implied, Function<String, Fingerprint> columnIds) {
-return implied.getDomains().map(domains -> TupleDomain.withColumnDomains(domains.entrySet().stream().collect(Collectors.toMap(domain -> columnIds.apply(domain.getKey().name()), Map.Entry::getValue, Domain::intersect)))).orElse(TupleDomain.none());
-}
+    /** Two symbols may stand for one column. */
+    private static TupleDomain<Fingerprint> impliedById(
+            TupleDomain<Symbol> implied, Function<String, Fingerprint> columnIds) {
+        return implied.getDomains()
+                .map(domains -> TupleDomain.withColumnDomains(domains.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                domain -> columnIds.apply(domain.getKey().name()),
+                                Map.Entry::getValue,
+                                Domain::intersect))))
+                .orElse(TupleDomain.none());
+    }
 
     @Override
     public Caller caller(ConnectorSession connectorSession, String catalog) {
@@ -164,6 +212,17 @@ return implied.getDomains().map(domains -> TupleDomain.withColumnDomains(domains
         return compilers.planner.getBlockEncodingSerde();
     }
 
+    /** Plugins are not shown the server's injector, but its providers hold it. */
+    @Override
+    public Runnable openEndpoint(int port, String catalog, ResultCache cache) {
+        Object functions = Fields.read(compilers.planner.getFunctionManager(), "globalFunctionCatalog", Object.class);
+        return Endpoint.start(
+                Fields.read(Fields.read(functions, "metadata", Object.class), "this$0", Injector.class),
+                port,
+                catalog,
+                cache);
+    }
+
     private static int[] range(int start, int end) {
         int[] positions = new int[end - start];
         for (int i = 0; i < positions.length; i++) {
@@ -172,8 +231,7 @@ return implied.getDomains().map(domains -> TupleDomain.withColumnDomains(domains
         return positions;
     }
 
-    private record Compiled(List<Fingerprint> columns, Supplier<FilterEvaluator> evaluators)
-            implements CompiledFilter {
+    private record Compiled(List<Fingerprint> columns, Supplier<FilterEvaluator> evaluators) implements CompiledFilter {
         @Override
         public Evaluator newEvaluator() {
             FilterEvaluator evaluator = evaluators.get();

@@ -1,9 +1,5 @@
 package io.lakecache.trino.engine.impl;
 
-import io.trino.spi.predicate.Domain;
-import io.trino.sql.planner.DomainTranslator;
-import io.trino.sql.ir.Reference;
-
 import io.airlift.json.JsonCodec;
 import io.airlift.json.JsonCodecFactory;
 import io.airlift.json.ObjectMapperProvider;

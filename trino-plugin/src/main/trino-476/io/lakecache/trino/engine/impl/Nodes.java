@@ -53,12 +53,18 @@ final class Nodes {
     }
 
     static Expression withoutGreaterThan(Expression node) {
-return node instanceof Comparison(Comparison.Operator operator, Expression left, Expression right) && (operator == Comparison.Operator.GREATER_THAN || operator == Comparison.Operator.GREATER_THAN_OR_EQUAL) ? new Comparison(operator.flip(), right, left) : node;
-}
+        return node instanceof Comparison(Comparison.Operator operator, Expression left, Expression right)
+                        && (operator == Comparison.Operator.GREATER_THAN
+                                || operator == Comparison.Operator.GREATER_THAN_OR_EQUAL)
+                ? new Comparison(operator.flip(), right, left)
+                : node;
+    }
 
-static boolean isEquality(Expression node) { return node instanceof Comparison comparison && comparison.operator().flip() == comparison.operator(); }
+    static boolean isEquality(Expression node) {
+        return node instanceof Comparison comparison && comparison.operator().flip() == comparison.operator();
+    }
 
-static boolean isTry(ResolvedFunction function) {
+    static boolean isTry(ResolvedFunction function) {
         return function.name().getFunctionName().equals(io.trino.operator.scalar.TryFunction.NAME);
     }
 

@@ -1,7 +1,5 @@
 package io.lakecache.trino.engine.impl;
 
-import io.trino.sql.ir.IrExpressions;
-
 import io.trino.FeaturesConfig;
 import io.trino.metadata.ResolvedFunction;
 import io.trino.metadata.SystemFunctionBundle;
@@ -17,6 +15,7 @@ import io.trino.sql.ir.Constant;
 import io.trino.sql.ir.Expression;
 import io.trino.sql.ir.FieldReference;
 import io.trino.sql.ir.In;
+import io.trino.sql.ir.IrExpressions;
 import io.trino.sql.ir.IsNull;
 import io.trino.sql.ir.Lambda;
 import io.trino.sql.ir.Let;
@@ -54,14 +53,17 @@ final class Nodes {
     }
 
     /** This version has no such comparison. */
-static Expression withoutGreaterThan(Expression node) { return node; }
+    static Expression withoutGreaterThan(Expression node) {
+        return node;
+    }
 
-static boolean isEquality(Expression node) {
-IrExpressions.Comparison comparison = IrExpressions.matchComparison(node);
-return comparison instanceof IrExpressions.Comparison.Equal || comparison instanceof IrExpressions.Comparison.Identical;
-}
+    static boolean isEquality(Expression node) {
+        IrExpressions.Comparison comparison = IrExpressions.matchComparison(node);
+        return comparison instanceof IrExpressions.Comparison.Equal
+                || comparison instanceof IrExpressions.Comparison.Identical;
+    }
 
-static boolean isTry(ResolvedFunction function) {
+    static boolean isTry(ResolvedFunction function) {
         return function.name().functionName().equals(io.trino.operator.scalar.TryFunction.TRY_FUNCTION_NAME);
     }
 

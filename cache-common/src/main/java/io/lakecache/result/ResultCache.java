@@ -1,0 +1,166 @@
+package io.lakecache.result;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Counter;
+import io.lakecache.metrics.Counters;
+import io.lakecache.store.BenefitStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Results in the memory of a coordinator or driver. A key holds the exact version of every input, so an entry is never
+ * invalidated: it only stops being asked for.
+ */
+public final class ResultCache {
+    private static final int MAX_LISTED_FILES = 20_000;
+    private static final Duration MAX_LISTING_TIME = Duration.ofSeconds(5);
+
+    /** A null value says that the result is over the limits, so that nobody waits for it. */
+    private record Entry(@Nullable Object value, long bytes, long nanos, Instant stored) {}
+
+    /** What to do about a query. */
+    public sealed interface Turn<V> {
+        /** Serve this. */
+        record Hit<V>(V value) implements Turn<V> {}
+
+        /** Run the query, offer its result, and close the flight. */
+        record Lead<V>(Flight flight) implements Turn<V> {}
+
+        /** Wait for the flight, and ask again. */
+        record Follow<V>(Flight flight) implements Turn<V> {}
+    }
+
+    private final long resultBytes;
+    private final BenefitStore<Entry> results;
+    private final BenefitStore<Entry> partials;
+    private final Map<Fingerprint, Flight> flights = new ConcurrentHashMap<>();
+    private final Cache<String, Boolean> unlistable = Caffeine.newBuilder()
+            .maximumSize(10_000)
+            .expireAfterWrite(Duration.ofHours(1))
+            .executor(Runnable::run)
+            .build();
+    private final Counters counters;
+    private volatile ResultSettings settings = ResultSettings.DEFAULT;
+
+    /** Partial aggregates get a third of the memory. */
+    public ResultCache(long maxMemoryBytes, Counters counters) {
+        this.resultBytes = maxMemoryBytes - maxMemoryBytes / 3;
+        this.results = new BenefitStore<>(resultBytes, (key, entry) -> {});
+        this.partials = new BenefitStore<>(maxMemoryBytes / 3, (key, entry) -> {});
+        this.counters = counters;
+        configure(UnaryOperator.identity());
+    }
+
+    public ResultSettings settings() {
+        return settings;
+    }
+
+    public synchronized void configure(UnaryOperator<ResultSettings> change) {
+        settings = change.apply(settings);
+        results.limitEntries(settings.maxEntries());
+    }
+
+    /** As {@link #find}, for EXPLAIN: it counts nothing. */
+    public <V> @Nullable V peek(Fingerprint key, Class<V> type) {
+        Entry entry = fresh(results, key);
+        return entry == null ? null : type.cast(entry.value());
+    }
+
+    public <V> @Nullable V find(Fingerprint key, Class<V> type) {
+        return use(results, key, type, Counter.RESULT_HITS);
+    }
+
+    public <V> Turn<V> begin(Fingerprint key, Class<V> type) {
+        Flight own = new Flight(ended -> flights.remove(key, ended));
+        Flight other = flights.putIfAbsent(key, own);
+        // Looked up after the flight is taken, or one that has just ended would be computed again.
+        V value = find(key, type);
+        if (value != null) {
+            own.close();
+            return new Turn.Hit<>(value);
+        }
+        if (other != null && fresh(results, key) == null) {
+            return new Turn.Follow<>(other);
+        }
+        counters.increment(Counter.RESULT_MISSES);
+        return new Turn.Lead<>(own);
+    }
+
+    public boolean fits(long rows, long bytes) {
+        return rows <= settings.maxRows() && bytes <= Math.min(settings.maxBytes(), resultBytes);
+    }
+
+    /** Stores the whole result of a query that has succeeded, and whose inputs still have the versions in the key. */
+    public void put(Fingerprint key, Object value, long bytes, Flight flight) {
+        keep(results, key, new Entry(value, bytes, flight.elapsedNanos(), Instant.now()));
+        counters.increment(Counter.RESULT_STORED);
+    }
+
+    /** Notes a result that does not {@link #fits fit}. */
+    public void refuse(Fingerprint key) {
+        keep(results, key, new Entry(null, 0, 0, Instant.now()));
+    }
+
+    public <V> @Nullable V findPartial(Fingerprint key, Class<V> type) {
+        return use(partials, key, type, Counter.PARTIAL_HITS);
+    }
+
+    public void putPartial(Fingerprint key, Object value, long bytes, long nanos) {
+        keep(partials, key, new Entry(value, bytes, nanos, Instant.now()));
+        counters.increment(Counter.PARTIALS_STORED);
+    }
+
+    /**
+     * Guards the listing of a table that has no other version. The result takes the files found so far, and throws once
+     * they are too many. Such a table is not listed again for an hour.
+     */
+    public IntConsumer listingGuard(String table) {
+        long deadline = System.nanoTime() + MAX_LISTING_TIME.toNanos();
+        IntConsumer guard = files -> {
+            if (files > MAX_LISTED_FILES || System.nanoTime() - deadline > 0) {
+                unlistable.put(table, true);
+            }
+            if (unlistable.getIfPresent(table) != null) {
+                throw new UncacheableException("a table has too many files to list for each query");
+            }
+        };
+        guard.accept(0);
+        return guard;
+    }
+
+    /** A result is of several tables, so all go. */
+    public void clear() {
+        results.clear(folder -> true);
+        partials.clear(folder -> true);
+    }
+
+    public long memoryBytes() {
+        return results.usedBytes() + partials.usedBytes();
+    }
+
+    private <V> @Nullable V use(BenefitStore<Entry> store, Fingerprint key, Class<V> type, Counter hits) {
+        Entry entry = fresh(store, key);
+        if (entry == null || entry.value() == null) {
+            return null;
+        }
+        keep(store, key, entry);
+        counters.increment(hits);
+        return type.cast(entry.value());
+    }
+
+    private @Nullable Entry fresh(BenefitStore<Entry> store, Fingerprint key) {
+        Entry entry = store.find(key);
+        return entry == null || entry.stored().plus(settings.expiry()).isBefore(Instant.now()) ? null : entry;
+    }
+
+    private static void keep(BenefitStore<Entry> store, Fingerprint key, Entry entry) {
+        store.use(key, entry, entry.bytes(), entry.nanos() / (256.0 + entry.bytes()));
+    }
+}

@@ -1,0 +1,98 @@
+package io.lakecache.spark.results;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakecache.key.Fingerprint;
+import io.lakecache.result.ResultCache;
+import io.lakecache.result.UncacheableException;
+import io.lakecache.spark.node.SparkNode;
+import io.lakecache.spark.scans.Scans;
+import io.lakecache.spark.warmup.SparkWarmups;
+import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.CacheManager;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.command.ExplainCommand;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Looks a query up, and gives the plan to go on with. */
+public record ResultPlanner(SparkSession session) {
+    private static final Logger LOG = LoggerFactory.getLogger(ResultPlanner.class);
+
+    private enum Purpose {
+        RUN,
+        EXPLAIN,
+        SPARKS_CACHE
+    }
+
+    LogicalPlan lookUp(LogicalPlan query) {
+        Purpose purpose = purpose();
+        if (purpose == Purpose.SPARKS_CACHE || isPartOfSomethingElse()) {
+            return query.clone();
+        }
+        Verdict verdict = verdict(query, purpose);
+        if (verdict instanceof Verdict.Hit hit) {
+            return new ResultHit(hit);
+        }
+        return verdict instanceof Verdict.Refused && purpose != Purpose.EXPLAIN
+                ? query.clone()
+                : new ResultMiss(query.clone(), verdict);
+    }
+
+    private Verdict verdict(LogicalPlan query, Purpose purpose) {
+        try {
+            ResultCache cache = SparkNode.get().cache().results();
+            Fingerprint key = ResultKey.of(query, session, cache.settings());
+            Verdict.Rows result = purpose == Purpose.EXPLAIN
+                    ? cache.peek(key, Verdict.Rows.class)
+                    : cache.find(key, Verdict.Rows.class);
+            return result != null
+                    ? new Verdict.Hit(query, result)
+                    : new Verdict.Miss(key, () -> isCurrent(query, key, cache));
+        } catch (UncacheableException e) {
+            return new Verdict.Refused(requireNonNull(e.getMessage()));
+        } catch (Exception | LinkageError | StackOverflowError e) {
+            // If the query is at fault, it says so when it runs.
+            LOG.info("A query runs without the result cache", e);
+            return new Verdict.Refused(
+                    "its key could not be made (" + e.getClass().getSimpleName() + ")");
+        }
+    }
+
+    private boolean isCurrent(LogicalPlan query, Fingerprint key, ResultCache cache) {
+        try {
+            return ResultKey.of(query, session, cache.settings()).equals(key);
+        } catch (Exception e) {
+            LOG.debug("A result is not stored", e);
+            return false;
+        }
+    }
+
+    /** Commands and streams take the plans of their own queries apart. */
+    private boolean isPartOfSomethingElse() {
+        SparkContext context = session.sparkContext();
+        String execution = context.getLocalProperty(SQLExecution.EXECUTION_ROOT_ID_KEY());
+        QueryExecution root = execution == null ? null : SQLExecution.getQueryExecution(Long.parseLong(execution));
+        return (root != null && root.logical() instanceof Command && !(root.logical() instanceof ExplainCommand))
+                || Scans.isStreaming(context)
+                || SparkWarmups.of(context).isBackground(session);
+    }
+
+    /** Nothing but the callers tells these apart. */
+    private static Purpose purpose() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.flatMap(frame -> frame.getClassName().equals(CacheManager.class.getName())
+                                ? Stream.of(Purpose.SPARKS_CACHE)
+                                : frame.getMethodName().equals("explain")
+                                                || frame.getClassName().equals(ExplainCommand.class.getName())
+                                        ? Stream.of(Purpose.EXPLAIN)
+                                        : Stream.<Purpose>empty())
+                        .findFirst()
+                        .orElse(Purpose.RUN));
+    }
+}

@@ -1,0 +1,130 @@
+package io.lakecache.trino.results;
+
+import static java.util.stream.Collectors.joining;
+
+import io.lakecache.config.Layer;
+import io.lakecache.sql.Dialect;
+import io.lakecache.sql.Recurrence;
+import io.lakecache.sql.Shape;
+import io.lakecache.sql.Statement;
+import io.lakecache.sql.StatementParser;
+import io.lakecache.sql.TablePattern;
+import io.lakecache.sql.TableReference;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes our statements as the calls and queries that Trino's grammar has for them. */
+public final class NativeForms {
+    private final String sessionCatalog;
+    private final String endpointCatalog;
+
+    private NativeForms(String sessionCatalog, String endpointCatalog) {
+        this.sessionCatalog = sessionCatalog;
+        this.endpointCatalog = endpointCatalog;
+    }
+
+    /** Empty if the statement is not ours. It goes to the catalog of the table that it names, or else to the session's. */
+    public static Optional<String> of(String sql, String sessionCatalog, String endpointCatalog) {
+        return StatementParser.parse(sql, Dialect.TRINO).map(new NativeForms(sessionCatalog, endpointCatalog)::write);
+    }
+
+    private String write(Statement statement) {
+        return switch (statement) {
+            case Statement.CacheSelect select ->
+                "SELECT * FROM TABLE(%s(%s))"
+                        .formatted(system(catalog(select.table()), "cache_select"), text(select.definition()));
+            case Statement.SubmitTask task -> submit(task);
+            case Statement.DropTask drop ->
+                call(sessionCatalog, "drop_task", text(drop.name()), Boolean.toString(drop.ifExists()));
+            case Statement.SetPreload set ->
+                call(
+                        sessionCatalog,
+                        "set_preload_tables",
+                        text(set.tables().stream().map(NativeForms::pattern).collect(joining(","))),
+                        text(set.cluster()));
+            case Statement.ShowPreload show ->
+                select(show.shape())
+                        + Stream.of(
+                                        Optional.ofNullable(show.cluster()).map(name -> "vcluster = " + text(name)),
+                                        Optional.ofNullable(show.where()).map("(%s\n)"::formatted))
+                                .flatMap(Optional::stream)
+                                .reduce("%s AND %s"::formatted)
+                                .map(" WHERE "::concat)
+                                .orElse("");
+            case Statement.Clear clear -> clear(clear);
+            case Statement.CreateRule rule ->
+                call(
+                        sessionCatalog,
+                        "create_cache_rule",
+                        text(pattern(rule.pattern())),
+                        text(rule.allow() ? "ALLOW" : "DENY"));
+            case Statement.DropRule rule -> call(sessionCatalog, "drop_cache_rule", text(pattern(rule.pattern())));
+            case Statement.Configure change ->
+                call(endpointCatalog, "set_cache_setting", text(change.key()), text(change.value()));
+            case Statement.Show show -> select(show.shape());
+        };
+    }
+
+    private String submit(Statement.SubmitTask task) {
+        Recurrence schedule = task.schedule();
+        Map<String, String> options = task.options().values();
+        return call(
+                catalog(task.select().table()),
+                "submit_task",
+                text(task.name()),
+                text(task.select().definition()),
+                text(schedule == null ? null : schedule.every() + " " + schedule.unit()),
+                text(
+                        schedule == null || schedule.start() == null
+                                ? null
+                                : schedule.start() + (schedule.zone() == null ? "" : " " + schedule.zone())),
+                options.isEmpty() ? "NULL" : "MAP(%s, %s)".formatted(array(options.keySet()), array(options.values())));
+    }
+
+    private String clear(Statement.Clear clear) {
+        TableReference table = clear.table();
+        String catalog =
+                clear.layers().equals(Set.of(Layer.RESULT)) && table == null ? endpointCatalog : catalog(table);
+        return call(
+                catalog,
+                "clear_cache",
+                text(table == null ? null : Dialect.TRINO.quote(table.parts())),
+                text(
+                        clear.layers().size() == 1
+                                ? clear.layers().iterator().next().name()
+                                : null));
+    }
+
+    private String select(Shape table) {
+        return "SELECT * FROM " + system(sessionCatalog, table.tableName());
+    }
+
+    private String catalog(@Nullable TableReference table) {
+        return table != null && table.parts().size() == 3 ? table.parts().getFirst() : sessionCatalog;
+    }
+
+    private static String call(String catalog, String procedure, String... arguments) {
+        return "CALL %s(%s)".formatted(system(catalog, procedure), String.join(", ", arguments));
+    }
+
+    private static String system(String catalog, String name) {
+        return Dialect.TRINO.quote(List.of(catalog, "system", name));
+    }
+
+    private static String pattern(TablePattern pattern) {
+        return Dialect.TRINO.quote(pattern.parts());
+    }
+
+    private static String array(Collection<String> items) {
+        return items.stream().map(NativeForms::text).collect(joining(", ", "ARRAY[", "]"));
+    }
+
+    private static String text(@Nullable String value) {
+        return value == null ? "NULL" : "'" + value.replace("'", "''") + "'";
+    }
+}
