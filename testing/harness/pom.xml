@@ -85,6 +85,34 @@
       <properties>
         <excludedGroups />
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>client</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>io.trino</groupId>
+                      <artifactId>trino-cli</artifactId>
+                      <version>476</version>
+                      <classifier>executable</classifier>
+                      <destFileName>trino-cli.jar</destFileName>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
       <!-- Only to be built first. -->
       <dependencies>
         <dependency>

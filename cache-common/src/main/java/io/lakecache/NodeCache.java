@@ -9,6 +9,7 @@ import io.lakecache.config.NodeSettings;
 import io.lakecache.fetch.WarmupRuns;
 import io.lakecache.filter.FilterHistory;
 import io.lakecache.filter.FilterPlanner;
+import io.lakecache.index.KeyIndexes;
 import io.lakecache.key.AccessChecks;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
@@ -51,6 +52,7 @@ public final class NodeCache implements AutoCloseable {
     private final RowCache rows;
     private final ScanCache scans;
     private final ResultCache results;
+    private final KeyIndexes indexes;
     private final WarmupRuns warmups;
     private int users;
 
@@ -72,6 +74,8 @@ public final class NodeCache implements AutoCloseable {
         this.rows = new RowCache(
                 settings.bytes(Budget.ROW_MEMORY), disk("rows", Budget.ROW_DISK, capacity -> new BenefitOrder<>()));
         this.results = new ResultCache(settings.bytes(Budget.RESULT_MEMORY), counters);
+        this.indexes = new KeyIndexes(
+                settings.bytes(Budget.INDEX_MEMORY), disk("indexes", Budget.INDEX_DISK, SegmentedLru::new));
         this.warmups = new WarmupRuns(blocks);
         this.scans = new ScanCache(predicates, rows, warmups);
     }
@@ -113,6 +117,10 @@ public final class NodeCache implements AutoCloseable {
         return results;
     }
 
+    public KeyIndexes indexes() {
+        return indexes;
+    }
+
     public WarmupRuns warmups() {
         return warmups;
     }
@@ -134,11 +142,16 @@ public final class NodeCache implements AutoCloseable {
         if (clearing.layers().contains(Layer.RESULT)) {
             results.clear();
         }
+        if (clearing.layers().contains(Layer.INDEX)) {
+            indexes.clear(clearing::covers);
+        }
         return Math.max(0, before - heldBytes());
     }
 
     private long heldBytes() {
         return results.memoryBytes()
+                + indexes.memoryBytes()
+                + indexes.diskBytes()
                 + blocks.memoryBytes()
                 + blocks.sharedDiskBytes()
                 + predicates.memoryBytes()
@@ -191,6 +204,8 @@ public final class NodeCache implements AutoCloseable {
         addUsage(values, "rowCache.memory", rows.memoryBytes(), Budget.ROW_MEMORY);
         addUsage(values, "rowCache.disk", rows.diskBytes(), Budget.ROW_DISK);
         addUsage(values, "resultCache.memory", results.memoryBytes(), Budget.RESULT_MEMORY);
+        addUsage(values, "keyIndex.memory", indexes.memoryBytes(), Budget.INDEX_MEMORY);
+        addUsage(values, "keyIndex.disk", indexes.diskBytes(), Budget.INDEX_DISK);
         return values;
     }
 

@@ -8,7 +8,9 @@ public enum Budget {
     PREDICATE_MEMORY("predicate-cache.max-memory", percentOfHeap(2)),
     ROW_DISK("row-cache.max-size", 2L << 30),
     ROW_MEMORY("row-cache.max-memory", percentOfHeap(8)),
-    RESULT_MEMORY("result-cache.max-memory", percentOfHeap(3));
+    RESULT_MEMORY("result-cache.max-memory", percentOfHeap(3)),
+    INDEX_DISK("key-index.max-size", 10L << 30),
+    INDEX_MEMORY("key-index.max-memory", percentOfHeap(5));
 
     private final String key;
     private final long defaultBytes;
@@ -26,9 +28,13 @@ public enum Budget {
         return defaultBytes;
     }
 
-    /** Whether it is memory of a node that reads files. Results are kept where queries are planned. */
     boolean isMemory() {
-        return key.endsWith("max-memory") && this != RESULT_MEMORY;
+        return key.endsWith("max-memory");
+    }
+
+    /** Whether every node that reads files fills it. Results and indexes in memory are only kept where they are asked for. */
+    boolean isFilledByScans() {
+        return this != RESULT_MEMORY && this != INDEX_MEMORY;
     }
 
     static long percentOfHeap(int percent) {

@@ -5,5 +5,6 @@ public enum Layer {
     BLOCK,
     PREDICATE,
     ROW,
-    RESULT
+    RESULT,
+    INDEX
 }

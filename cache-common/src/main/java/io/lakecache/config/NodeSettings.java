@@ -9,6 +9,8 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -66,22 +68,28 @@ public record NodeSettings(List<Path> directories, long pageSizeBytes, Map<Budge
             }
             all.put(budget, bytes);
         }
-        List<Budget> memory =
-                Stream.of(Budget.values()).filter(Budget::isMemory).toList();
-        long limit = Budget.percentOfHeap(MAX_HEAP_PERCENT);
-        if (memory.stream()
-                        .mapToDouble(budget -> requireNonNull(all.get(budget)))
-                        .sum()
-                > limit) {
-            Budget largest =
-                    Collections.max(memory, Comparator.comparingLong(budget -> requireNonNull(all.get(budget))));
-            throw new InvalidSettingException(
-                    largest.key(), "the memory budgets together may take half of the heap, " + limit + " bytes");
-        }
-        if (requireNonNull(all.get(Budget.RESULT_MEMORY)) > limit / 2) {
-            throw new InvalidSettingException(
-                    Budget.RESULT_MEMORY.key(), "may take a quarter of the heap, " + limit / 2 + " bytes");
-        }
+        Map<Boolean, List<Budget>> memory = Stream.of(Budget.values())
+                .filter(Budget::isMemory)
+                .collect(Collectors.partitioningBy(Budget::isFilledByScans));
+        checkShare(
+                all,
+                requireNonNull(memory.get(true)),
+                MAX_HEAP_PERCENT,
+                "the memory budgets together may take half of the heap");
+        checkShare(
+                all,
+                requireNonNull(memory.get(false)),
+                MAX_HEAP_PERCENT / 2,
+                "results and key indexes together may take a quarter of the heap");
         return Collections.unmodifiableMap(all);
+    }
+
+    private static void checkShare(Map<Budget, Long> all, List<Budget> budgets, int percent, String rule) {
+        long limit = Budget.percentOfHeap(percent);
+        ToLongFunction<Budget> bytes = budget -> requireNonNull(all.get(budget));
+        if (budgets.stream().mapToDouble(bytes::applyAsLong).sum() > limit) {
+            throw new InvalidSettingException(
+                    Collections.max(budgets, Comparator.comparingLong(bytes)).key(), rule + ", " + limit + " bytes");
+        }
     }
 }

@@ -27,24 +27,16 @@ public record ParquetLayout(List<WantedColumn> columns, ReadPattern pattern) imp
 
     @Override
     public List<Span> spans(Source file, long length, Span range) throws IOException {
-        int footerLength = ByteBuffer.wrap(FileLayout.readFooter(file, length - TRAILER_BYTES, TRAILER_BYTES))
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .getInt();
-        FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(
-                FileLayout.readFooter(file, length - TRAILER_BYTES - footerLength, footerLength)));
+        FileMetaData footer = footer(file, length);
         List<WantedColumn> inFile = topLevelColumns(requireNonNull(footer.getSchema()));
         Set<String> names = WantedColumn.select(columns, inFile).stream()
                 .mapToObj(place -> inFile.get(place).name())
                 .collect(Collectors.toSet());
         List<Span> spans = new ArrayList<>();
         for (RowGroup group : requireNonNull(footer.getRow_groups())) {
-            List<ColumnChunk> chunks = requireNonNull(group.getColumns());
-            long size = chunks.stream()
-                    .mapToLong(chunk -> metadata(chunk).getTotal_compressed_size())
-                    .sum();
-            long start = start(metadata(chunks.get(0)));
-            if (range.contains(pattern.byMidpoint() ? start + size / 2 : start)) {
-                chunks.stream()
+            Span bytes = extent(group);
+            if (range.contains(pattern.byMidpoint() ? (bytes.start() + bytes.end()) / 2 : bytes.start())) {
+                requireNonNull(group.getColumns()).stream()
                         .filter(chunk ->
                                 names.contains(requireNonNull(metadata(chunk).getPath_in_schema())
                                         .get(0)))
@@ -52,6 +44,23 @@ public record ParquetLayout(List<WantedColumn> columns, ReadPattern pattern) imp
             }
         }
         return pattern.withTail(spans, length);
+    }
+
+    public static FileMetaData footer(Source file, long length) throws IOException {
+        int footerLength = ByteBuffer.wrap(FileLayout.readFooter(file, length - TRAILER_BYTES, TRAILER_BYTES))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .getInt();
+        return Util.readFileMetaData(new ByteArrayInputStream(
+                FileLayout.readFooter(file, length - TRAILER_BYTES - footerLength, footerLength)));
+    }
+
+    public static Span extent(RowGroup group) {
+        List<ColumnChunk> chunks = requireNonNull(group.getColumns());
+        return Span.of(
+                start(metadata(chunks.get(0))),
+                chunks.stream()
+                        .mapToLong(chunk -> metadata(chunk).getTotal_compressed_size())
+                        .sum());
     }
 
     /** The schema is a tree in pre-order. */

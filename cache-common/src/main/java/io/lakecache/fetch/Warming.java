@@ -1,7 +1,9 @@
 package io.lakecache.fetch;
 
+import io.lakecache.index.KeyIndex;
 import io.lakecache.store.Hold;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One warm-up, as the nodes are told of it.
@@ -9,8 +11,14 @@ import java.io.Serializable;
  * @param parallelism the most requests that each node makes at once
  * @param fetchColumns false if it only learns a filter
  * @param maxLearnBytes the most that each node reads to learn, counted in the length of the ranges
+ * @param index null unless it builds this index, and does nothing else
  */
-public record Warming(String id, Hold hold, int parallelism, boolean fetchColumns, long maxLearnBytes)
-        implements Serializable {
+public record Warming(
+        String id,
+        Hold hold,
+        int parallelism,
+        boolean fetchColumns,
+        long maxLearnBytes,
+        @Nullable KeyIndex index) implements Serializable {
     public static final int DEFAULT_PARALLELISM = 16;
 }

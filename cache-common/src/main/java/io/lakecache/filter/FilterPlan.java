@@ -41,6 +41,11 @@ public record FilterPlan(Fingerprint scope, Set<Fingerprint> target, boolean who
         return new FilterIds(id.apply(target).orElse(null), whole, List.copyOf(covers));
     }
 
+    /** For a scan that only a key index or cached aggregates may serve. */
+    public static FilterPlan none(Fingerprint scope) {
+        return new FilterPlan(scope, Set.of(), true, List.of());
+    }
+
     /** The order of the terms does not matter, nor does a repeated one. */
     public static Fingerprint id(Fingerprint scope, Collection<Fingerprint> terms) {
         return Fingerprint.of("filter").add(scope).addUnordered(terms).build();

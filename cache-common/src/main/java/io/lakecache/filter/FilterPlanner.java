@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.math.IntMath;
 import io.lakecache.config.Admission;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.store.DiskStore;
@@ -110,7 +111,7 @@ public final class FilterPlanner {
         }
         boolean moving = requireNonNull(inPart.get(false)).stream()
                 .allMatch(term -> term instanceof Term.OneOf oneOf && oneOf.isWindow());
-        return com.google.common.math.IntMath.saturatedAdd(admission.minRuns(), moving ? 0 : 1);
+        return IntMath.saturatedAdd(admission.minRuns(), moving ? 0 : 1);
     }
 
     private void note(Scan scan, RecentFilters recent, Set<Fingerprint> target) {

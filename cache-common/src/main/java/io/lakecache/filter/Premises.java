@@ -1,5 +1,8 @@
 package io.lakecache.filter;
 
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import com.google.common.math.LongMath;
 import io.lakecache.key.Fingerprint;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -7,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.LongStream;
@@ -14,16 +18,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What holds of every row that a filter keeps. It may fail to see that a term follows, but never errs the other way. */
-final class Premises {
+public final class Premises {
     private static final int MAX_BRANCHES = 16;
+
+    /** Engines turn a list of consecutive integers into a range. */
+    private static final int MAX_RUN = 1_000;
 
     private final List<List<List<Term>>> written = new ArrayList<>();
     private final Set<Fingerprint> ids = new HashSet<>();
     private final Map<Fingerprint, Values> bySubject = new HashMap<>();
 
-    private record Values(com.google.common.collect.ImmutableRangeSet<Value> ranges, boolean nullAllowed) {}
+    private record Values(ImmutableRangeSet<Value> ranges, boolean nullAllowed) {}
 
-    Premises(Collection<Term> conjuncts) {
+    public Premises(Collection<Term> conjuncts) {
         for (Term term : conjuncts) {
             ids.add(term.id());
             if (term instanceof Term.AnyOf anyOf) {
@@ -39,13 +46,31 @@ final class Premises {
         }
     }
 
+    /** The values that a subject can have, if they are at most {@code limit}, and null is not among them. */
+    public Optional<List<Value>> points(Fingerprint subject, int limit) {
+        Values values = bySubject.get(subject);
+        if (values == null || values.nullAllowed()) {
+            return Optional.empty();
+        }
+        List<Range<Value>> pieces = values.ranges().asRanges().stream()
+                .flatMap(range -> pieces(range, MAX_RUN))
+                .limit(limit + 1L)
+                .toList();
+        return pieces.size() <= limit
+                        && pieces.stream()
+                                .allMatch(piece ->
+                                        piece.hasLowerBound() && piece.equals(Range.singleton(piece.lowerEndpoint())))
+                ? Optional.of(pieces.stream().map(Range::lowerEndpoint).toList())
+                : Optional.empty();
+    }
+
     /** Each is a few branches, one of which holds. Engines turn {@code x = 1 OR x = 2} into a list or a range. */
     List<List<List<Term>>> alternatives() {
         Stream<List<List<Term>>> lists = bySubject.entrySet().stream()
                 .filter(values -> !values.getValue().nullAllowed()
                         && values.getValue().ranges().asRanges().size() <= MAX_BRANCHES)
                 .map(values -> values.getValue().ranges().asRanges().stream()
-                        .flatMap(Premises::pieces)
+                        .flatMap(range -> pieces(range, MAX_BRANCHES))
                         .map(piece -> List.<Term>of(Term.OneOf.ofRanges(values.getKey(), List.of(piece), false)))
                         .toList());
         return Stream.concat(written.stream(), lists)
@@ -53,7 +78,7 @@ final class Premises {
                 .toList();
     }
 
-    private static Stream<com.google.common.collect.Range<Value>> pieces(com.google.common.collect.Range<Value> range) {
+    private static Stream<Range<Value>> pieces(Range<Value> range, int maxRun) {
         if (!range.hasLowerBound()
                 || !range.hasUpperBound()
                 || range.lowerEndpoint().asInteger().isEmpty()) {
@@ -61,12 +86,12 @@ final class Premises {
         }
         long low = range.lowerEndpoint().asInteger().orElseThrow();
         long high = range.upperEndpoint().asInteger().orElseThrow();
-        return com.google.common.math.LongMath.saturatedSubtract(high, low) > MAX_BRANCHES
+        return LongMath.saturatedSubtract(high, low) > maxRun
                 ? Stream.of(range)
                 : LongStream.rangeClosed(low, high)
                         .mapToObj(Value::of)
                         .filter(range::contains)
-                        .map(com.google.common.collect.Range::singleton);
+                        .map(Range::singleton);
     }
 
     /** {@code definitions} gives the term of an id, if it is still known. */

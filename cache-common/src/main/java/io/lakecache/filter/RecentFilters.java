@@ -1,5 +1,6 @@
 package io.lakecache.filter;
 
+import com.google.common.collect.Sets;
 import io.lakecache.key.Fingerprint;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -49,11 +50,7 @@ final class RecentFilters {
         Map<Set<Fingerprint>, Integer> shared = new LinkedHashMap<>();
         run.forEach((other, firstQuery) -> {
             if (firstQuery != query && !Collections.disjoint(filter, other)) {
-                shared.merge(
-                        com.google.common.collect.Sets.intersection(filter, other)
-                                .immutableCopy(),
-                        1,
-                        Integer::sum);
+                shared.merge(Sets.intersection(filter, other).immutableCopy(), 1, Integer::sum);
             }
         });
         return Stream.concat(

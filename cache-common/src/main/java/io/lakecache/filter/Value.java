@@ -1,5 +1,6 @@
 package io.lakecache.filter;
 
+import com.google.common.hash.HashFunction;
 import com.google.common.primitives.Longs;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -45,6 +46,10 @@ public final class Value implements Comparable<Value> {
 
     OptionalLong asInteger() {
         return integer ? OptionalLong.of(Longs.fromByteArray(bytes) ^ Long.MIN_VALUE) : OptionalLong.empty();
+    }
+
+    public long hash(HashFunction function) {
+        return function.hashBytes(bytes).asLong();
     }
 
     byte[] bytes() {

@@ -22,6 +22,9 @@ public enum Counter {
     RESULT_STORED("resultCache.stored"),
     PARTIAL_HITS("resultCache.partialHits"),
     PARTIALS_STORED("resultCache.partialsStored"),
+    INDEX_HITS("keyIndex.hits"),
+    INDEX_MISSES("keyIndex.misses"),
+    INDEXED_ROWS("keyIndex.indexedRows"),
     DISK_FAULTS("disk.faults"),
     DISK_DROPPED_WRITES("disk.droppedWrites");
 

@@ -8,6 +8,7 @@ import io.lakecache.predicate.Matches;
 import io.lakecache.scan.RangeRead;
 import io.lakecache.scan.ScanRange;
 import java.io.Serializable;
+import java.util.Optional;
 
 /**
  * What a node tells the planner of a range that it has read under a filter.
@@ -15,12 +16,18 @@ import java.io.Serializable;
  * @param candidates negative if the filter is unselective there
  */
 public record RangeSummary(Fingerprint key, int candidates, long skippedRows, String node) implements Serializable {
-    public static RangeSummary of(ScanRange range, FilterIds filter, RangeRead.Finding finding, String node) {
-        Fingerprint key = range.key(finding.ofTarget() ? requireNonNull(filter.target()) : filter.id());
+    /** Empty for what a key index has found, which is not true of other scans with the same filter ids. */
+    public static Optional<RangeSummary> of(ScanRange range, FilterIds filter, RangeRead.Finding finding, String node) {
+        if (finding.basis() == RangeRead.Basis.KEYS) {
+            return Optional.empty();
+        }
+        Fingerprint key =
+                range.key(finding.basis() == RangeRead.Basis.TARGET ? requireNonNull(filter.target()) : filter.id());
         Matches matches = finding.matches();
-        return matches.isUnselective()
-                ? new RangeSummary(key, -1, 0, node)
-                : new RangeSummary(key, matches.candidateCount(), matches.skippedRows(), node);
+        return Optional.of(
+                matches.isUnselective()
+                        ? new RangeSummary(key, -1, 0, node)
+                        : new RangeSummary(key, matches.candidateCount(), matches.skippedRows(), node));
     }
 
     public boolean isUnselective() {

@@ -40,7 +40,9 @@ public final class MatchRecorder {
     public MatchRecorder(Matches.Origin wider) {
         this.maxSelectivity = 1;
         this.expectedRows = 0;
-        this.origin = rows -> wider;
+        long start = System.nanoTime();
+        this.origin = rows -> new Matches.Origin(
+                wider.rowsEvaluated(), Math.max(wider.nanos(), System.nanoTime() - start), wider.pruning());
     }
 
     /** Adds a row that matched, or on which the filter failed. Offsets must ascend. */

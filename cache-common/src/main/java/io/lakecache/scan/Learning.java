@@ -28,7 +28,7 @@ public final class Learning<S, C> implements RangeRead<S, C>, AutoCloseable {
 
     @Override
     public @Nullable Finding finding() {
-        return learnt == null ? null : new Finding(learnt, true);
+        return learnt == null ? null : new Finding(learnt, Basis.TARGET);
     }
 
     /** If there is one, read its rows, deleted ones included, in place of the whole range, and close it. */

@@ -14,7 +14,9 @@ import io.lakecache.rows.RowCollector;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +35,18 @@ final class RangeChoice<S, C> {
         /** Filters that are true wherever the target is. */
         AROUND_TARGET,
         /** Filters that are true wherever the scan's whole filter is. */
-        AROUND_SCAN
+        AROUND_SCAN,
+        /** A key index, for the keys that the scan's whole filter names. */
+        INDEX
     }
 
     private record Option(Matches matches, List<Matches> parts, Source source) {
         RangeRead.Finding finding() {
-            return new RangeRead.Finding(matches, source == Source.TARGET);
+            return new RangeRead.Finding(
+                    matches,
+                    source == Source.TARGET
+                            ? RangeRead.Basis.TARGET
+                            : source == Source.INDEX ? RangeRead.Basis.KEYS : RangeRead.Basis.COVER);
         }
     }
 
@@ -50,8 +58,8 @@ final class RangeChoice<S, C> {
         this.counters = counters;
     }
 
-    /** {@code mayLearn} is asked only when the file would have to be read for it. */
-    RangeRead<S, C> choose(BooleanSupplier mayLearn) {
+    /** The index is asked, and so is {@code mayLearn}, only when the file would have to be read. */
+    RangeRead<S, C> choose(Supplier<Optional<Matches>> index, BooleanSupplier mayLearn) {
         Fingerprint target = filter.ids().target();
         Matches exact = target == null ? null : load(target);
         Option readable = null;
@@ -69,14 +77,27 @@ final class RangeChoice<S, C> {
                 readableColumns = cached;
             }
         }
+        // Where rows are counted, an index can only rule out the whole range.
+        Matches indexed = index.get()
+                .filter(found ->
+                        found.candidateCount() == 0 || (!range.pruning().counted() && found.skippedRows() > 0))
+                .orElse(null);
+        if (indexed != null
+                && (readable == null
+                        || indexed.candidateCount() < readable.matches().candidateCount())) {
+            return serve(
+                    new Option(indexed, List.of(), Source.INDEX),
+                    rows.none(),
+                    exact == null && filter.ids().whole() && indexed.candidateCount() > 0 ? target : null);
+        }
         if (readable != null) {
             return serve(readable, readableColumns, exact == null ? target : null);
         }
         if (exact != null && exact.isUnselective()) {
             counters.increment(Counter.PREDICATE_UNSELECTIVE);
-            return new RangeRead.Stock<>(new RangeRead.Finding(exact, true));
+            return new RangeRead.Stock<>(new RangeRead.Finding(exact, RangeRead.Basis.TARGET));
         }
-        counters.increment(Counter.PREDICATE_MISSES);
+        counters.add(Counter.PREDICATE_MISSES, filter.ids().isEmpty() ? 0 : 1);
         return target != null && mayLearn.getAsBoolean() ? learn(target, null) : new RangeRead.Stock<>(null);
     }
 
@@ -118,22 +139,26 @@ final class RangeChoice<S, C> {
             if (derive) {
                 predicates.put(range.key(requireNonNull(unlearnt)), matches, range.tiers(filter));
             }
-            return new RangeRead.Skip<>(derive ? new RangeRead.Finding(matches, true) : option.finding());
+            return new RangeRead.Skip<>(
+                    derive ? new RangeRead.Finding(matches, RangeRead.Basis.TARGET) : option.finding());
         }
         Hit<S, C> hit = new Hit<>(
                 option.finding(),
                 prunesAlike(matches),
                 rows.id(matches),
                 cached,
-                option.source() == Source.COARSE ? rows.collectNothing() : rows.collect(cached));
+                option.source() == Source.COARSE || option.source() == Source.INDEX
+                        ? rows.collectNothing()
+                        : rows.collect(cached));
         return derive ? learn(requireNonNull(unlearnt), hit) : hit;
     }
 
     private void count(Option option, List<@Nullable CachedColumn<C>> cached) {
         Matches matches = option.matches();
-        counters.increment(Counter.PREDICATE_HITS);
+        counters.add(Counter.PREDICATE_HITS, option.source() == Source.INDEX ? 0 : 1);
         counters.add(Counter.SKIPPED_ROWS, matches.skippedRows());
-        if (option.source() != Source.TARGET || !filter.ids().whole()) {
+        if (option.source() != Source.INDEX
+                && (option.source() != Source.TARGET || !filter.ids().whole())) {
             counters.increment(
                     option.source() == Source.COARSE ? Counter.PREDICATE_COARSE_HITS : Counter.PREDICATE_WIDER_HITS);
         }

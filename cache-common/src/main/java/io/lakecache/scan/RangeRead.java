@@ -14,8 +14,15 @@ public sealed interface RangeRead<S, C> permits RangeRead.Stock, RangeRead.Skip,
         return false;
     }
 
-    /** {@code ofTarget} is false if the matches are those of a wider filter than the one to learn. */
-    record Finding(Matches matches, boolean ofTarget) {}
+    /** A range's candidates, and of which filter they are. */
+    record Finding(Matches matches, Basis basis) {}
+
+    /** The filter to learn, one of the wider ones, or the keys that this scan alone asks for. */
+    enum Basis {
+        TARGET,
+        COVER,
+        KEYS
+    }
 
     /** Read as the engine would without us. */
     record Stock<S, C>(@Nullable Finding finding) implements RangeRead<S, C> {}

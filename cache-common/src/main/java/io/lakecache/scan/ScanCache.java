@@ -12,7 +12,9 @@ import io.lakecache.rows.ScanColumn;
 import io.lakecache.store.Tiers;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Chooses, from the predicate and row caches, the cheapest right way to read a range. */
@@ -30,12 +32,20 @@ public final class ScanCache {
         this.warmups = warmups;
     }
 
-    /** A warm-up skips a range that has nothing to add to the caches. */
+    /**
+     * A warm-up skips a range that has nothing to add to the caches.
+     *
+     * @param index gives the rows that may hold the keys that the filter names, if the table has a key index
+     */
     public <S, C> RangeRead<S, C> open(
-            ScanRange range, ScanFilter filter, List<ScanColumn<S, C>> columns, Counters counters) {
+            ScanRange range,
+            ScanFilter filter,
+            List<ScanColumn<S, C>> columns,
+            Supplier<Optional<Matches>> index,
+            Counters counters) {
         RangeRead<S, C> read = new RangeChoice<>(
                         predicates, new CandidateRows<>(rows, range, filter, columns), counters)
-                .choose(() -> {
+                .choose(index, () -> {
                     Warming warming = filter.warming();
                     return warming == null || warmups.join(warming).spendOnLearning(range.length());
                 });

@@ -1,7 +1,10 @@
 package io.lakecache.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakecache.sql.Statement.CacheSelect;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Reads a CACHE SELECT far enough to know that it is a plain scan of one table. The engine reads its condition. */
 final class SelectParser {
@@ -61,22 +64,10 @@ final class SelectParser {
     }
 
     static WarmupOptions properties(Tokens tokens) {
-        WarmupOptions options = WarmupOptions.NONE;
-        if (tokens.accept("PROPERTIES")) {
-            tokens.expect("(");
-            while (!tokens.accept(")")) {
-                Token key = tokens.peek();
-                tokens.value("a property's name");
-                tokens.expect("=");
-                String value = tokens.value("a property's value");
-                WarmupOptions before = options;
-                options = tokens.located(key, () -> before.with(key.text(), value));
-                if (!tokens.at(")")) {
-                    tokens.expect(",");
-                }
-            }
-        }
-        return options;
+        AtomicReference<WarmupOptions> options = new AtomicReference<>(WarmupOptions.NONE);
+        tokens.properties((key, value) ->
+                options.updateAndGet(before -> tokens.located(key, () -> before.with(key.text(), value))));
+        return requireNonNull(options.get());
     }
 
     private void column() {

@@ -18,10 +18,12 @@ public enum Shape {
             "vcluster catalog schema table partition state total_bytes:NUMBER cached_bytes:NUMBER loaded_at:TIME message"),
     PRELOAD_SUMMARY(
             "vcluster preload_tables tables:NUMBER loaded_tables:NUMBER total_bytes:NUMBER cached_bytes:NUMBER cache_usage"),
-    CACHE_RULES("pattern action source");
+    CACHE_RULES("pattern action source"),
+    KEY_INDEXES("table_name key_columns persistent_index_type owner create_time:TIME state message");
 
     /** Each is a table in the schema {@code system}, under its name in lower case. */
-    public static final List<Shape> TABLES = List.of(TASKS, TASK_RUNS, PRELOAD_STATUS, PRELOAD_SUMMARY, CACHE_RULES);
+    public static final List<Shape> TABLES =
+            List.of(TASKS, TASK_RUNS, PRELOAD_STATUS, PRELOAD_SUMMARY, CACHE_RULES, KEY_INDEXES);
 
     /** What a column holds. */
     public enum Kind {

@@ -3,7 +3,13 @@ package io.lakecache.sql;
 import static java.util.stream.Collectors.joining;
 
 import io.lakecache.config.Layer;
+import io.lakecache.index.KeyIndex;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -85,10 +91,10 @@ public sealed interface Statement {
 
     /** {@code table} is null for all. */
     record Clear(Set<Layer> layers, @Nullable TableReference table) implements Statement {
-        /** Takes a layer's name, or null for all. */
+        /** Takes a layer's name, or null for all the caches, of which a key index is none. */
         public static Set<Layer> layers(@Nullable String name) {
             return name == null
-                    ? Set.of(Layer.values())
+                    ? Set.copyOf(EnumSet.complementOf(EnumSet.of(Layer.INDEX)))
                     : Set.of(Stream.of(Layer.values())
                             .filter(layer -> layer.name().equalsIgnoreCase(name.strip()))
                             .findFirst()
@@ -112,6 +118,49 @@ public sealed interface Statement {
 
     /** Only a rule that a statement has made can be dropped. */
     record DropRule(TablePattern pattern, Position position) implements Statement {
+        @Override
+        public Shape shape() {
+            return Shape.NOTHING;
+        }
+    }
+
+    /** Without columns, the key is the table's identifier fields. */
+    record CreateIndex(
+            TableReference table, List<String> columns, KeyIndex.Persistence persistence, boolean ifNotExists)
+            implements Statement {
+        /** Takes the statement's PROPERTIES. */
+        public static KeyIndex.Persistence persistence(Map<String, String> properties) {
+            Map<String, String> given = new HashMap<>();
+            properties.forEach((key, value) -> given.put(
+                    key.strip().toLowerCase(Locale.ROOT), value.strip().toUpperCase(Locale.ROOT)));
+            String enabled = given.remove("enable_persistent_index");
+            String type = Objects.requireNonNullElse(
+                    given.remove("persistent_index_type"), "FALSE".equals(enabled) ? "MEMORY" : "LOCAL");
+            if (!given.isEmpty()) {
+                throw new StatementException(
+                        "Unknown property %s. There are persistent_index_type and enable_persistent_index"
+                                .formatted(given.keySet()));
+            }
+            KeyIndex.Persistence persistence = Stream.of(KeyIndex.Persistence.values())
+                    .filter(known -> known.name().equals(type))
+                    .findFirst()
+                    .orElseThrow(() -> new StatementException("Unknown persistent_index_type '%s'. There are %s"
+                            .formatted(type, List.of(KeyIndex.Persistence.values()))));
+            if (enabled != null && !enabled.equals(persistence == KeyIndex.Persistence.MEMORY ? "FALSE" : "TRUE")) {
+                throw new StatementException(
+                        "enable_persistent_index must be false for a MEMORY index, and true for any other");
+            }
+            return persistence;
+        }
+
+        @Override
+        public Shape shape() {
+            return Shape.NOTHING;
+        }
+    }
+
+    /** Also deletes its segments. */
+    record DropIndex(TableReference table, boolean ifExists) implements Statement {
         @Override
         public Shape shape() {
             return Shape.NOTHING;

@@ -53,6 +53,12 @@ public final class StatementParser {
             return this::showPreload;
         } else if (tokens.accept("ALTER", "LAKECACHE")) {
             return this::configure;
+        } else if (tokens.accept("CREATE", "KEY", "INDEX")) {
+            return new IndexParser(tokens)::create;
+        } else if (tokens.accept("DROP", "KEY", "INDEX")) {
+            return new IndexParser(tokens)::drop;
+        } else if (tokens.accept("SHOW", "KEY", "INDEXES")) {
+            return () -> new Statement.Show(Shape.KEY_INDEXES);
         } else if (tokens.accept("CLEAR", "LAKECACHE")) {
             return this::clear;
         } else if (tokens.accept("CREATE", "CACHE", "RULE")) {

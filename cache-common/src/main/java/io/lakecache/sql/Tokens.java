@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -98,6 +99,22 @@ final class Tokens {
     /** A quoted string, or a bare word or number. */
     String value(String what) {
         return peek().kind() == Token.Kind.STRING ? next().text() : name(what);
+    }
+
+    /** Reads a PROPERTIES clause, if there is one. */
+    void properties(BiConsumer<Token, String> property) {
+        if (accept("PROPERTIES")) {
+            expect("(");
+            while (!accept(")")) {
+                Token key = peek();
+                value("a property's name");
+                expect("=");
+                property.accept(key, value("a property's value"));
+                if (!at(")")) {
+                    expect(",");
+                }
+            }
+        }
     }
 
     Position position() {

@@ -67,8 +67,13 @@ public final class DiskStore {
         directory(key).recordUse(PageDirectory.id(key), nanosPerByte);
     }
 
+    /** Zero if there is no such entry. */
+    public int length(Fingerprint key) {
+        return Math.max(0, Frames.payloadLength(directory(key).storedLength(PageDirectory.id(key))));
+    }
+
     public byte @Nullable [] read(Fingerprint key) {
-        int length = Frames.payloadLength(directory(key).storedLength(PageDirectory.id(key)));
+        int length = length(key);
         if (length <= 0) {
             return null;
         }
@@ -174,7 +179,7 @@ public final class DiskStore {
     }
 
     void holdIfPresent(Fingerprint key, Hold hold) {
-        int length = Frames.payloadLength(directory(key).storedLength(PageDirectory.id(key)));
+        int length = length(key);
         if (length > 0) {
             hold(key, length, hold);
         }

@@ -7,6 +7,7 @@ import alluxio.client.file.cache.store.LocalPageStore;
 import alluxio.client.file.cache.store.PageStoreOptions;
 import alluxio.exception.PageNotFoundException;
 import alluxio.file.ByteBufferTargetBuffer;
+import com.google.common.primitives.Longs;
 import io.lakecache.key.Fingerprint;
 import java.io.EOFException;
 import java.io.File;
@@ -298,7 +299,7 @@ final class PageDirectory {
         for (int shard = 0; shard < SHARDS; shard++) {
             String[] names = shard(shard).toFile().list();
             for (String name : names == null ? new String[0] : names) {
-                Long id = com.google.common.primitives.Longs.tryParse(name);
+                Long id = Longs.tryParse(name);
                 BasicFileAttributes file =
                         id != null && id >= 0 && shard(shard).resolve(name).equals(path(id)) ? attributes(id) : null;
                 if (id != null && file != null && file.isRegularFile()) {

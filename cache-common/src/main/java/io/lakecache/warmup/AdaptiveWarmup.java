@@ -130,7 +130,12 @@ final class AdaptiveWarmup {
         HotFilter hot = requireNonNull(usage.hot);
         Instant start = clock.instant();
         Warming warming = new Warming(
-                UUID.randomUUID().toString(), WarmupOptions.NONE.hold(start), 1, false, settings.adaptiveMaxBytes());
+                UUID.randomUUID().toString(),
+                WarmupOptions.NONE.hold(start),
+                1,
+                false,
+                settings.adaptiveMaxBytes(),
+                null);
         usage.learntVersion = versions.get(key.table());
         attempt(key, () -> {
             if (warmer.allows(key.table())) {

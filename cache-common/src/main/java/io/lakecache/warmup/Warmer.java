@@ -34,6 +34,6 @@ record Warmer(Rules rules, Clock clock) {
     WarmupReport warm(WarmupSession session, CacheSelect select, String id, Hold hold, IntConsumer progress) {
         check(session, select);
         int parallelism = select.options().parallelism().orElse(Warming.DEFAULT_PARALLELISM);
-        return session.warm(select, new Warming(id, hold, parallelism, true, Long.MAX_VALUE), progress);
+        return session.warm(select, new Warming(id, hold, parallelism, true, Long.MAX_VALUE, null), progress);
     }
 }

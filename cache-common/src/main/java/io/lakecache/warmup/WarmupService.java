@@ -3,6 +3,7 @@ package io.lakecache.warmup;
 import io.lakecache.config.Clearing;
 import io.lakecache.config.InvalidSettingException;
 import io.lakecache.fetch.WarmupReport;
+import io.lakecache.index.KeyIndex;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.sql.Position;
 import io.lakecache.sql.Row;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
@@ -43,6 +45,8 @@ public final class WarmupService implements AutoCloseable {
     private final Preloader preloader;
     private final Preloads preloads;
     private final AdaptiveWarmup adaptive;
+    private final IndexKeeper indexKeeper;
+    private final Indexes indexes;
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons("lakecache-warm-up"));
     private volatile boolean stateUnreadable;
 
@@ -62,6 +66,8 @@ public final class WarmupService implements AutoCloseable {
         this.preloader = new Preloader(settings, state, engine, warmer, clock);
         this.preloads =
                 new Preloads(settings, state, name -> ClusterState.of(files, name, engine.stateName()), preloader);
+        this.indexKeeper = new IndexKeeper(settings, engine, warmer, clock);
+        this.indexes = new Indexes(settings, state.indexes(), engine, indexKeeper, clock);
         this.adaptive = new AdaptiveWarmup(settings, engine, warmer, clock);
     }
 
@@ -70,6 +76,7 @@ public final class WarmupService implements AutoCloseable {
         repeat("read the state at " + settings.stateLocation(), settings.pollInterval(), this::refresh);
         repeat("run tasks", TICK, scheduler::tick);
         repeat("preload", TICK, preloader::tick);
+        repeat("index new files", TICK, this::keepIndexes);
         if (adaptive.isEnabled()) {
             repeat("warm hot filters", TICK, adaptive::tick);
         }
@@ -86,6 +93,12 @@ public final class WarmupService implements AutoCloseable {
                 return preloads.show(show);
             } else if (statement instanceof Statement.Show show) {
                 return table(show.shape(), session.owner().user());
+            } else if (statement instanceof Statement.CreateIndex create) {
+                indexes.create(create, session);
+                return List.of();
+            } else if (statement instanceof Statement.DropIndex drop) {
+                indexes.drop(drop, session);
+                return List.of();
             } else if (statement instanceof Statement.DropTask drop) {
                 tasks.drop(drop, session.owner().user());
                 return List.of();
@@ -107,6 +120,7 @@ public final class WarmupService implements AutoCloseable {
             return switch (shape) {
                 case TASKS -> tasks.taskRows(user);
                 case TASK_RUNS -> tasks.runRows(user);
+                case KEY_INDEXES -> indexes.rows();
                 case CACHE_RULES -> rules.rows();
                 case PRELOAD_STATUS, PRELOAD_SUMMARY ->
                     preloads.show(
@@ -126,6 +140,17 @@ public final class WarmupService implements AutoCloseable {
             stateUnreadable = true;
             LOG.warn("No table is cached until the rules at {} can be read", settings.stateLocation(), e);
             return false;
+        }
+    }
+
+    /** Empty also while the definitions cannot be read: the table is then scanned. */
+    public Optional<KeyIndex> keyIndex(List<String> table) {
+        try {
+            return stateUnreadable && state.indexes().lastSeen().isEmpty() ? Optional.empty() : indexes.find(table);
+        } catch (IOException | RuntimeException e) {
+            stateUnreadable = true;
+            LOG.warn("No key index is used until those at {} can be read", settings.stateLocation(), e);
+            return Optional.empty();
         }
     }
 
@@ -157,6 +182,11 @@ public final class WarmupService implements AutoCloseable {
         scheduler.tick();
         preloader.tick();
         adaptive.tick();
+        keepIndexes();
+    }
+
+    private void keepIndexes() {
+        state.indexes().lastSeen().ifPresent(indexKeeper::tick);
     }
 
     private List<Row> cacheSelect(Statement.CacheSelect select, WarmupSession session) {
@@ -196,8 +226,9 @@ public final class WarmupService implements AutoCloseable {
         if (table != null && session.version(session.qualify(table)).isEmpty()) {
             throw table.position().error("Unknown table " + table);
         }
-        Map<String, Long> freed = session.clear(
-                new Clearing(clear.layers(), table == null ? null : session.folders(session.qualify(table))));
+        Map<String, Long> freed = session.clear(new Clearing(
+                clear.layers(),
+                table == null ? null : session.files(session.qualify(table)).folders()));
         preloader.cacheChanged();
         return new TreeMap<>(freed)
                 .entrySet().stream()
@@ -211,6 +242,7 @@ public final class WarmupService implements AutoCloseable {
         Definitions definitions = named
                 ? state.definitions().update(same -> same)
                 : state.definitions().read();
+        state.indexes().read();
         if (!definitions.tasks().isEmpty()) {
             state.runs().read();
         }

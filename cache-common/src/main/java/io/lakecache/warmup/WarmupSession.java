@@ -3,6 +3,7 @@ package io.lakecache.warmup;
 import io.lakecache.config.Clearing;
 import io.lakecache.fetch.Warming;
 import io.lakecache.fetch.WarmupReport;
+import io.lakecache.key.Folders;
 import io.lakecache.sql.Statement.CacheSelect;
 import io.lakecache.sql.TableReference;
 import java.util.List;
@@ -10,6 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** An engine at work for one user. An interrupt cancels whatever it runs. */
 public interface WarmupSession {
@@ -32,8 +35,22 @@ public interface WarmupSession {
     /** {@code progress} is told percentages. */
     WarmupReport warm(CacheSelect select, Warming warming, IntConsumer progress);
 
-    /** The {@link io.lakecache.key.Folders} of a table's location and of its files. */
-    Set<Integer> folders(List<String> table);
+    /** The locations of a table and of its data files. */
+    record TableFiles(String location, Set<String> files) {
+        Set<Integer> folders() {
+            return Stream.concat(
+                            Stream.of(Folders.ofDirectory(location)),
+                            files.stream().map(Folders::ofFile))
+                    .collect(Collectors.toSet());
+        }
+    }
+
+    TableFiles files(List<String> table);
+
+    /** {@code supported} says whether a key can hold its type, and {@code identifier} whether the table names it as its own key. */
+    record KeyColumn(String name, String type, boolean supported, boolean identifier) {}
+
+    List<KeyColumn> keyColumns(List<String> table);
 
     /** Clears every node, and returns the bytes that each has freed. */
     Map<String, Long> clear(Clearing clearing);

@@ -3,6 +3,7 @@ package io.lakecache.warmup;
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.config.InvalidSettingException;
+import io.lakecache.sql.Position;
 import io.lakecache.sql.StatementException;
 import io.lakecache.sql.TablePattern;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.util.regex.Pattern;
  *
  * @param administrators if empty, the engine's own access control alone decides who may clear, preload and set rules
  * @param adaptiveTimeShare the share of the time in which adaptive warm-ups may run; zero turns them off
+ * @param indexLocation for the segments of CLOUD_NATIVE key indexes; empty if there is none
  */
 public record WarmupSettings(
         String stateLocation,
@@ -27,7 +29,8 @@ public record WarmupSettings(
         List<TablePattern> deniedTables,
         Duration pollInterval,
         long adaptiveMaxBytes,
-        double adaptiveTimeShare) {
+        double adaptiveTimeShare,
+        String indexLocation) {
     public static final String STATE_LOCATION = "state-location";
     public static final String CLUSTER_NAME = "cluster-name";
     public static final String ADMINISTRATORS = "administrators";
@@ -37,6 +40,8 @@ public record WarmupSettings(
     public static final String POLL_INTERVAL = "warm-up.poll-interval";
     public static final String ADAPTIVE_MAX_SIZE = "adaptive-warm-up.max-size";
     public static final String ADAPTIVE_TIME_SHARE = "adaptive-warm-up.time-share";
+
+    public static final String INDEX_LOCATION = "key-index.location";
 
     static final Pattern NAME = Pattern.compile("\\w[\\w-]{0,63}");
 
@@ -49,7 +54,8 @@ public record WarmupSettings(
             List.of(),
             Duration.ofSeconds(5),
             2L << 30,
-            0.1);
+            0.1,
+            "");
 
     public WarmupSettings {
         if (stateLocation.isBlank()) {
@@ -70,6 +76,14 @@ public record WarmupSettings(
             throw new InvalidSettingException(ADAPTIVE_TIME_SHARE, "must be from 0 to 1, not " + adaptiveTimeShare);
         }
         clusterName = clusterName.toLowerCase(Locale.ROOT);
+    }
+
+    String sharedIndexLocation(Position statement) {
+        if (indexLocation.isBlank()) {
+            throw statement.error(
+                    "A CLOUD_NATIVE index needs the setting " + INDEX_LOCATION + ", such as s3://bucket/indexes");
+        }
+        return indexLocation.strip().replaceFirst("/+$", "");
     }
 
     /** Reads the setting {@code key}, which is a list of tables. */

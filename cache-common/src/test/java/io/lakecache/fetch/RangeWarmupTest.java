@@ -126,7 +126,7 @@ class RangeWarmupTest {
                 },
                 1);
         assertThatThrownBy(() -> cache.warmups()
-                        .join(new Warming("x", new Hold(0, 0), 1, true, 0))
+                        .join(new Warming("x", new Hold(0, 0), 1, true, 0, null))
                         .start(List.of(missing))
                         .done()
                         .join())
@@ -151,7 +151,7 @@ class RangeWarmupTest {
 
     /** In two ranges, which overlap. */
     private Tally warm(String table, int pages, Hold hold) {
-        WarmupRun run = cache.warmups().join(new Warming(UUID.randomUUID().toString(), hold, 1, true, 0));
+        WarmupRun run = cache.warmups().join(new Warming(UUID.randomUUID().toString(), hold, 1, true, 0, null));
         WarmupReport report = new WarmupReport();
         long half = (long) pages * PAGE / 2;
         for (long start : List.of(0L, half)) {

@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -229,6 +230,7 @@ class ScanCacheTest {
                         range,
                         new ScanFilter(new FilterIds(id(filter), true, covers), true, true, 0.1, null),
                         COLUMNS,
+                        Optional::empty,
                         cache.counters());
     }
 

@@ -161,8 +161,13 @@ final class FakeEngine extends Clock implements WarmupEngine {
         }
 
         @Override
-        public Set<Integer> folders(List<String> table) {
-            return Set.of();
+        public TableFiles files(List<String> table) {
+            return new TableFiles("s3://lake/" + table.get(2), Set.of());
+        }
+
+        @Override
+        public List<KeyColumn> keyColumns(List<String> table) {
+            return List.of(new KeyColumn("id", "bigint", true, true));
         }
 
         @Override

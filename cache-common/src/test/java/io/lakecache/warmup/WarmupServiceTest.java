@@ -243,7 +243,8 @@ class WarmupServiceTest {
                         List.of(),
                         Duration.ofSeconds(5),
                         1 << 20,
-                        0.1),
+                        0.1,
+                        ""),
                 engine,
                 engine);
         services.add(service);

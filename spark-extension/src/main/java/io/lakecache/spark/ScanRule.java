@@ -1,5 +1,7 @@
 package io.lakecache.spark;
 
+import com.google.common.base.Suppliers;
+import io.lakecache.index.KeyIndex;
 import io.lakecache.placement.TaskPlanner;
 import io.lakecache.spark.joins.JoinFilter;
 import io.lakecache.spark.joins.JoinGraph;
@@ -18,10 +20,14 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.spark.SparkContext;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
+import org.apache.spark.sql.catalyst.plans.logical.MergeRows;
 import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.DeserializeToObjectExec;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SampleExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
@@ -33,7 +39,8 @@ final class ScanRule extends Rule<SparkPlan> {
     @Override
     public SparkPlan apply(SparkPlan plan) {
         SparkContext context = plan.session().sparkContext();
-        boolean useFilters = Settings.isPredicateCacheEnabled(plan.conf());
+        boolean learn = Settings.isPredicateCacheEnabled(plan.conf());
+        boolean useIndexes = Settings.isKeyIndexEnabled(plan.conf());
         boolean placeTasks = Settings.isBlockCacheEnabled(plan.conf()) && !context.isLocal();
         if (Scans.isStreaming(context)) {
             return plan;
@@ -41,14 +48,25 @@ final class ScanRule extends Rule<SparkPlan> {
         TaskPlanner.Layout layout =
                 plan.exists(ScanRule::dependsOnTasks) ? TaskPlanner.Layout.FIXED : TaskPlanner.Layout.FREE;
         WarmupService rules = SparkWarmups.of(context).service();
-        Function<SparkPlan, List<JoinFilter>> joins =
-                useFilters && layout == TaskPlanner.Layout.FREE ? joinFilters(plan) : scan -> List.of();
+        Function<SparkPlan, List<JoinFilter>> joins = joinFilters(plan);
+        boolean rowsIndependent = layout == TaskPlanner.Layout.FREE
+                || !plan.exists(node -> dependsOnTasks(node) && !numbersMergedRows(node));
         return rewrite(plan, new ArrayDeque<>(), (scan, above) -> {
             if (!Scans.table(scan).map(rules::allows).orElse(true)) {
                 return ScanSpec.DENIED;
             }
+            KeyIndex index =
+                    useIndexes ? Scans.table(scan).flatMap(rules::keyIndex).orElse(null) : null;
+            boolean useFilters = learn || index != null;
             List<Expression> conjuncts = useFilters ? FilterChain.conjuncts(above) : List.of();
-            ScanSpec spec = new ScanSpec(conjuncts, joins.apply(scan), layout, true, null, null);
+            ScanSpec spec = new ScanSpec(
+                    conjuncts,
+                    useFilters && rowsIndependent ? joins.apply(scan) : List.of(),
+                    layout,
+                    true,
+                    null,
+                    null,
+                    index);
             return (!spec.isFiltered() && !placeTasks)
                             || Scans.planner(scan, spec).isEmpty()
                     ? null
@@ -58,7 +76,7 @@ final class ScanRule extends Rule<SparkPlan> {
 
     /** The graph is made for the first scan that asks: in most stages of an adaptive plan, none does. */
     private Function<SparkPlan, List<JoinFilter>> joinFilters(SparkPlan plan) {
-        Supplier<JoinGraph> graph = com.google.common.base.Suppliers.memoize(() -> new JoinGraph(plan));
+        Supplier<JoinGraph> graph = Suppliers.memoize(() -> new JoinGraph(plan));
         return scan -> {
             try {
                 return graph.get().filters(scan);
@@ -85,6 +103,16 @@ final class ScanRule extends Rule<SparkPlan> {
         }
         ScanSpec spec = specs.apply(plan, above);
         return spec == null ? plan : new LakecacheScanExec(plan, spec, Scans::planner);
+    }
+
+    /** MERGE numbers its target's rows only to notice one that two rows of the source match. */
+    private static boolean numbersMergedRows(SparkPlan node) {
+        return node instanceof ProjectExec project
+                && project.projectList()
+                        .forall(output -> ((Expression) output).deterministic()
+                                || (output instanceof Alias alias
+                                        && alias.name().equals(MergeRows.ROW_ID())
+                                        && alias.child() instanceof MonotonicallyIncreasingID));
     }
 
     /** Seeded samples, row numbers and users' code per partition give other answers when the tasks change. */

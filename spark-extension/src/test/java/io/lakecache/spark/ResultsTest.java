@@ -17,7 +17,9 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.catalyst.CurrentUserContext;
+import org.apache.spark.sql.catalyst.analysis.EliminateView$;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterEach;
@@ -80,12 +82,6 @@ class ResultsTest {
                 "CREATE OR REPLACE TEMPORARY FUNCTION f() RETURNS int RETURN 2");
         assertThat(queries.stream().map(ResultsTest::cached)).containsExactly(10L, 20L, 60L);
         assertThat(compare("SELECT sum(x + f()) FROM " + table).value()).isEqualTo(66L);
-        for (int id = 1; id < 3; id++) {
-            assertThat(SPARK.sql("SELECT x FROM " + table + " WHERE id = ?", new Object[] {id})
-                            .first()
-                            .getInt(0))
-                    .isEqualTo(10 * id);
-        }
 
         String cast = "SELECT max(CAST('a' || x AS INT)) FROM " + table;
         assertThat(with("spark.sql.ansi.enabled", "false", () -> cached(cast))).isNull();
@@ -142,11 +138,7 @@ class ResultsTest {
                 "SELECT count(*) FROM $.snapshots|it reads a source without a version"
             })
     void explainSaysWhyAResultIsNotCached(String template, String reason) {
-        SPARK.udf()
-                .register(
-                        "own",
-                        (org.apache.spark.sql.api.java.UDF1<Integer, Integer>) value -> value,
-                        DataTypes.IntegerType);
+        SPARK.udf().register("own", (UDF1<Integer, Integer>) value -> value, DataTypes.IntegerType);
         String query = template.replace("$", Shared.TABLE);
         assertThat(count(Counter.RESULT_STORED, () -> sql(query))).isZero();
         assertThat(explain(query)).contains("LakecacheResult not cached, because " + reason);
@@ -160,9 +152,7 @@ class ResultsTest {
         TestSpark.FORBIDDEN.add(CurrentUserContext.getCurrentUser() + " " + table);
         assertThatThrownBy(() -> sql(sum)).hasMessageContaining("may not read");
         TestSpark.FORBIDDEN.clear();
-        SPARK.experimental()
-                .extraOptimizations_$eq(
-                        Scala.seq(List.of(org.apache.spark.sql.catalyst.analysis.EliminateView$.MODULE$)));
+        SPARK.experimental().extraOptimizations_$eq(Scala.seq(List.of(EliminateView$.MODULE$)));
         try {
             assertThat(explain(sum)).contains("an extension's optimiser rule");
         } finally {

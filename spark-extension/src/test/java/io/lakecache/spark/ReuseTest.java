@@ -9,8 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakecache.metrics.Counter;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -155,7 +160,7 @@ class ReuseTest {
 
     @Test
     void hugeFiltersRunWheneverStockRunsThem() {
-        org.apache.spark.sql.Column v = org.apache.spark.sql.functions.col("v");
+        Column v = org.apache.spark.sql.functions.col("v");
         List<Long> items =
                 LongStream.range(0, 100_000).map(item -> 30 * item).boxed().toList();
         assertThat(compare(() -> TestSpark.SPARK
@@ -165,5 +170,32 @@ class ReuseTest {
                                 .count())
                         .value())
                 .isEqualTo(3_333L);
+        // Spark's own limit depends on the size of its threads' stacks.
+        Supplier<Dataset<Row>> deepest = IntStream.of(1_000, 300, 50)
+                .<Supplier<Dataset<Row>>>mapToObj(depth -> () -> TestSpark.SPARK
+                        .table(NUMBERS)
+                        .where(Stream.iterate(v, inner -> inner.mod(99_991L))
+                                .skip(depth)
+                                .findFirst()
+                                .orElseThrow()
+                                .equalTo(7L))
+                        .groupBy()
+                        .count())
+                .filter(ReuseTest::runsOnStock)
+                .findFirst()
+                .orElseThrow();
+        assertThat(with(TestSpark.RESULTS, "true", () -> compare(deepest)).value())
+                .isEqualTo(2L);
+    }
+
+    private static boolean runsOnStock(Supplier<Dataset<Row>> query) {
+        try {
+            return with(
+                    "spark.lakecache.predicateCache.enabled",
+                    "false",
+                    () -> !query.get().collectAsList().isEmpty());
+        } catch (Exception | StackOverflowError e) {
+            return false;
+        }
     }
 }

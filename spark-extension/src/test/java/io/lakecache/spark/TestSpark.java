@@ -24,7 +24,9 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.CurrentUserContext;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import scala.runtime.BoxedUnit;
 
 /**
  * One Spark application for all the tests, on local tables. Lakecache learns on a filter's first run. With its
@@ -64,6 +66,7 @@ final class TestSpark {
             .config("spark.lakecache.directories", HOME.resolve("cache").toString())
             .config("spark.lakecache.predicateCache.minRuns", "1")
             .config(RESULTS, "false")
+            .config("spark.lakecache.keyIndex.location", "viewfs://test/data/indexes")
             .config("spark.lakecache.stateLocation", "viewfs://test/data/state")
             .config("spark.lakecache.warmUp.pollInterval", "200ms")
             .config("spark.lakecache.adaptiveWarmUp.timeShare", "0")
@@ -72,7 +75,7 @@ final class TestSpark {
             .config("spark.sql.catalog.remote.warehouse", "viewfs://test/data/warehouse/iceberg")
             .withExtensions(extensions -> {
                 extensions.injectCheckRule(session -> TestSpark::authorise);
-                return scala.runtime.BoxedUnit.UNIT;
+                return BoxedUnit.UNIT;
             })
             .getOrCreate();
 
@@ -82,7 +85,7 @@ final class TestSpark {
 
     private TestSpark() {}
 
-    private static scala.runtime.BoxedUnit authorise(org.apache.spark.sql.catalyst.plans.logical.LogicalPlan plan) {
+    private static BoxedUnit authorise(LogicalPlan plan) {
         String user = CurrentUserContext.getCurrentUser();
         if (plan.exists(node -> node instanceof LogicalRelation relation
                 && relation.catalogTable()
@@ -90,7 +93,7 @@ final class TestSpark {
                                 user + " " + table.identifier().table())))) {
             throw new SecurityException(user + " may not read the table");
         }
-        return scala.runtime.BoxedUnit.UNIT;
+        return BoxedUnit.UNIT;
     }
 
     static String newName(String format) {
@@ -134,20 +137,33 @@ final class TestSpark {
     }
 
     static <T> T with(String setting, String value, Supplier<T> action) {
+        scala.Option<String> before = SPARK.conf().getAll().get(setting);
         SPARK.conf().set(setting, value);
         try {
             return action.get();
         } finally {
-            SPARK.conf().unset(setting);
+            if (before.isDefined()) {
+                SPARK.conf().set(setting, before.get());
+            } else {
+                SPARK.conf().unset(setting);
+            }
         }
     }
 
     /** Runs a query with Lakecache, requires the stock answer, and returns what the caches did. */
     static Run compare(Supplier<Dataset<Row>> query) {
-        String results = SPARK.conf().get(RESULTS);
+
         List<Row> expected = with(
-                RESULTS, "false", () -> with(SWITCH, "false", () -> query.get().collectAsList()));
-        SPARK.conf().set(RESULTS, results);
+                RESULTS,
+                "false",
+                () -> with(
+                        SWITCH,
+                        "false",
+                        () -> with(
+                                "spark.lakecache.keyIndex.enabled",
+                                "false",
+                                () -> query.get().collectAsList())));
+
         Counters counters = SparkNode.get().cache().counters();
         Map<Counter, Long> counts = new EnumMap<>(Counter.class);
         Stream.of(Counter.values()).forEach(counter -> counts.put(counter, counters.get(counter)));

@@ -77,7 +77,7 @@ final class CachingConnector extends VersionedConnector {
 
     @Override
     public ConnectorPageSourceProvider getPageSourceProvider() {
-        return new CachingPageSourceProvider(wrapped, services);
+        return new CachingPageSourceProvider(wrapped, services, warmups::openRemoteState);
     }
 
     @Override

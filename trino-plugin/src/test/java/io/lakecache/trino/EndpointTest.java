@@ -1,11 +1,15 @@
 package io.lakecache.trino;
 
+import io.trino.testing.TestingGroupProvider;
+
 import static io.lakecache.trino.TestLake.RUNNER;
 import static io.lakecache.trino.TestLake.newName;
 import static io.lakecache.trino.TestLake.outside;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakecache.metrics.Counter;
 import io.trino.metadata.QualifiedObjectName;
 import io.trino.spi.security.ViewExpression;
@@ -206,6 +210,57 @@ class EndpointTest {
                 "RESET SESSION lake.result_cache_enabled");
         assertThat(TestLake.NODE.counters().get(Counter.RESULT_STORED)).isEqualTo(stored);
         assertThat(cached(many + " ORDER BY 1, 2")).hasSize(30_000);
+    }
+
+    /** Trino does not analyse a query until its client asks for the first page. */
+    @Test
+    void aResultIsNotStoredUnderTheVersionFromBeforeACommit() throws Exception {
+        String sum = "SELECT sum(x) FROM lake.test." + table;
+        Object first = RUNNER.execute(TestLake.STOCK, "SELECT snapshot_id FROM \"%s$refs\"".formatted(table))
+                .getOnlyValue();
+        long stored = TestLake.NODE.counters().get(Counter.RESULT_STORED);
+        try (HttpClient client = HttpClient.newHttpClient()) {
+            String page = client.send(
+                            request("/v1/statement")
+                                    .header("X-Trino-User", "alice")
+                                    .POST(HttpRequest.BodyPublishers.ofString(sum))
+                                    .build(),
+                            HttpResponse.BodyHandlers.ofString())
+                    .body();
+            outside("INSERT INTO %s VALUES (4, 40)".formatted(table));
+            StringBuilder pages = new StringBuilder();
+            for (JsonNode next = new ObjectMapper().readTree(page).get("nextUri");
+                    next != null;
+                    next = new ObjectMapper().readTree(page).get("nextUri")) {
+                page = client.send(
+                                HttpRequest.newBuilder(URI.create(next.asText()))
+                                        .build(),
+                                HttpResponse.BodyHandlers.ofString())
+                        .body();
+                pages.append(page);
+            }
+            assertThat(pages).contains("[[100]]");
+        }
+        assertThat(TestLake.NODE.counters().get(Counter.RESULT_STORED)).isEqualTo(stored);
+        outside("ALTER TABLE %s EXECUTE rollback_to_snapshot(%s)".formatted(table, first));
+        assertThat(cached(sum)).containsExactly("60");
+    }
+
+    @Test
+    void aUserOfTheSameNameInOtherGroupsSharesNothing() throws SQLException {
+        String sum = "SELECT sum(x) FROM " + table;
+        cached(sum);
+TestingGroupProvider groups = new TestingGroupProvider();
+RUNNER.getGroupProvider().setConfiguredGroupProvider(groups);
+try {
+            groups.setUserGroups(Map.of("alice", Set.of("guests")));
+            assertThat(hits(() -> compare(sum))).isZero();
+            RUNNER.getAccessControl()
+                    .denyIdentityTable((identity, _) -> !identity.getGroups().contains("guests"));
+            assertThatThrownBy(() -> rows(alice, sum)).hasMessageContaining("Access Denied");
+        } finally {
+            groups.reset();
+        }
     }
 
     @Test

@@ -90,5 +90,21 @@ class ReuseTest {
                 .collect(joining("", "", "g = 1" + ")".repeat(150)));
         assertThat(compare(query + list).value()).isEqualTo(33_333L);
         assertThat(cached(query + nested).value()).isEqualTo(200L);
+        // Trino's own limit depends on the size of its threads' stacks.
+        String deepest = IntStream.of(1_000, 400, 100)
+                .mapToObj(depth -> query + "(".repeat(depth) + "v" + " % 99991)".repeat(depth) + " = 7")
+                .filter(ReuseTest::runsOnStock)
+                .findFirst()
+                .orElseThrow();
+        assertThat(compare(deepest).value()).isEqualTo(2L);
+    }
+
+    private static boolean runsOnStock(String query) {
+        try {
+            outside(query);
+            return true;
+        } catch (RuntimeException _) {
+            return false;
+        }
     }
 }

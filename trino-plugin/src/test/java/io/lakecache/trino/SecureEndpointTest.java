@@ -4,6 +4,7 @@ import static io.lakecache.trino.EndpointTest.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.inject.Key;
 import io.trino.plugin.hive.HivePlugin;
 import io.trino.server.security.PasswordAuthenticatorManager;
 import io.trino.server.testing.TestingTrinoServer;
@@ -60,13 +61,12 @@ class SecureEndpointTest {
                                         .toString()))
                 .build()) {
             AtomicReference<String> password = new AtomicReference<>("first");
-            server.getInstance(com.google.inject.Key.get(PasswordAuthenticatorManager.class))
-                    .setAuthenticators((user, given) -> {
-                        if (!given.equals(password.get())) {
-                            throw new AccessDeniedException("Invalid credentials");
-                        }
-                        return new BasicPrincipal(user);
-                    });
+            server.getInstance(Key.get(PasswordAuthenticatorManager.class)).setAuthenticators((user, given) -> {
+                if (!given.equals(password.get())) {
+                    throw new AccessDeniedException("Invalid credentials");
+                }
+                return new BasicPrincipal(user);
+            });
             server.installPlugin(new HivePlugin());
             server.installPlugin(new LakecachePlugin("HivePlugin"));
             server.createCatalog(

@@ -3,11 +3,14 @@ package io.lakecache.trino;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableMultiset;
+import com.google.inject.Key;
 import io.lakecache.NodeCache;
 import io.lakecache.metrics.Counter;
 import io.lakecache.trino.config.LakecacheConfig;
 import io.trino.Session;
+import io.trino.connector.CatalogPruneTask;
 import io.trino.filesystem.local.LocalFileSystem;
+import io.trino.plugin.hive.HivePlugin;
 import io.trino.plugin.iceberg.IcebergPlugin;
 import io.trino.plugin.iceberg.fileio.ForwardingFileIo;
 import io.trino.testing.DistributedQueryRunner;
@@ -144,9 +147,7 @@ final class TestLake {
     /** Drops a catalog, and shuts its connector down at once. */
     static void dropCatalog(String name) {
         RUNNER.execute("DROP CATALOG " + name);
-        RUNNER.getCoordinator()
-                .getInstance(com.google.inject.Key.get(io.trino.connector.CatalogPruneTask.class))
-                .pruneCatalogs();
+        RUNNER.getCoordinator().getInstance(Key.get(CatalogPruneTask.class)).pruneCatalogs();
     }
 
     static Map<String, String> catalogProperties(Map<String, String> extra) {
@@ -182,7 +183,7 @@ final class TestLake {
                     .setWorkerCount(0)
                     .build();
             runner.installPlugin(new IcebergPlugin());
-            runner.installPlugin(new io.trino.plugin.hive.HivePlugin());
+            runner.installPlugin(new HivePlugin());
             runner.installPlugin(new LakecachePlugin("IcebergPlugin", "HivePlugin"));
             runner.createCatalog(
                     "stock", "iceberg", catalogProperties(Map.of("iceberg.metadata-cache.enabled", "false")));
@@ -194,6 +195,10 @@ final class TestLake {
                             CACHE.toString(),
                             "lakecache.predicate-cache.min-runs",
                             "1",
+                            "lakecache.key-index.location",
+                            FILES.resolve("indexes").toString(),
+                            "lakecache.warm-up.poll-interval",
+                            "1s",
                             "lakecache.state-location",
                             HOME.resolve("state").toString(),
                             "lakecache.adaptive-warm-up.time-share",

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Trino's own suites. To keep the build short, each runs on one connector, and the profile {@code slow} adds the other. */
+/** Trino's own suites. To keep the build short, the quicker ones run on one connector, and the profile {@code slow} adds the rest. */
 class TrinoSuitesTest {
     private static final Set<String> NOT_IN_ICEBERG = Set.of(
             "SUPPORTS_TOPN_PUSHDOWN",
@@ -92,6 +92,7 @@ class TrinoSuitesTest {
     }
 
     @Nested
+    @Tag("slow")
     @ExtendWith(Suites.class)
     class IcebergJoins extends AbstractTestJoinQueries {
         @Override
@@ -121,6 +122,7 @@ class TrinoSuitesTest {
     }
 
     @Nested
+    @Tag("slow")
     @ExtendWith(Suites.class)
     class HiveAggregations extends AbstractTestAggregations {
         @Override

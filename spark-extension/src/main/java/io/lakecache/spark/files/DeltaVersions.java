@@ -4,7 +4,9 @@ import io.lakecache.key.Fingerprint;
 import io.lakecache.spark.node.Scala;
 import java.time.Instant;
 import java.util.Optional;
+import org.apache.spark.sql.delta.OptimisticTransaction;
 import org.apache.spark.sql.delta.Snapshot;
+import org.apache.spark.sql.delta.files.TahoeLogFileIndex;
 import org.apache.spark.sql.delta.stats.PreparedDeltaFileIndex;
 import org.apache.spark.sql.execution.datasources.FileIndex;
 
@@ -13,16 +15,13 @@ final class DeltaVersions {
     private DeltaVersions() {}
 
     static Instant lastWrite(FileIndex index) {
-        return Instant.ofEpochMilli(((org.apache.spark.sql.delta.files.TahoeLogFileIndex) index)
-                .getSnapshot()
-                .timestamp());
+        return Instant.ofEpochMilli(((TahoeLogFileIndex) index).getSnapshot().timestamp());
     }
 
     static Optional<Fingerprint> of(FileIndex index) {
-        if (index instanceof org.apache.spark.sql.delta.files.TahoeLogFileIndex log
-                && log.partitionFilters().isEmpty()) {
+        if (index instanceof TahoeLogFileIndex log && log.partitionFilters().isEmpty()) {
             // A transaction must learn which files its queries read.
-            if (org.apache.spark.sql.delta.OptimisticTransaction.getActive().isDefined()) {
+            if (OptimisticTransaction.getActive().isDefined()) {
                 return Optional.empty();
             }
             Snapshot current = log.getSnapshot();

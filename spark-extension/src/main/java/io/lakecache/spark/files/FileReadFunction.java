@@ -65,6 +65,11 @@ final class FileReadFunction extends AbstractFunction1<PartitionedFile, scala.co
         }
 
         @Override
+        public String location() {
+            return file.toPath().toString();
+        }
+
+        @Override
         public void checkAccess() throws IOException {
             file.toPath()
                     .getFileSystem(conf.value().value())

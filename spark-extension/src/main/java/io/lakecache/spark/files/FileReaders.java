@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -165,7 +166,7 @@ final class FileReaders {
     }
 
     /** Some of the stock scan's pushed filters. */
-    private Pushed pushed(java.util.function.Predicate<Expression> wanted) {
+    private Pushed pushed(Predicate<Expression> wanted) {
         boolean nested = DataSourceUtils$.MODULE$.supportNestedPredicatePushdown(relation);
         List<Filter> filters = new ArrayList<>();
         Fingerprint.Builder id = Fingerprint.of("pushed filters");

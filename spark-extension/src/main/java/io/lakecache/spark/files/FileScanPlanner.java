@@ -1,7 +1,5 @@
 package io.lakecache.spark.files;
 
-import org.apache.spark.sql.catalyst.expressions.Expression;
-
 import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.placement.TaskPlanner;
@@ -14,6 +12,7 @@ import io.lakecache.spark.plan.RangeReports;
 import io.lakecache.spark.plan.ScanMetrics;
 import io.lakecache.spark.plan.ScanPlanner;
 import io.lakecache.spark.plan.ScanSpec;
+import io.lakecache.spark.plan.ScanTasks;
 import io.lakecache.spark.read.CachedScan;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,10 +24,12 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.Partition;
 import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.FileScanRDD;
@@ -73,9 +74,13 @@ public final class FileScanPlanner implements ScanPlanner {
                 : relation.schema().catalogString();
     }
 
-    @Override public boolean isDeleteFilter(Expression conjunct) { return table.isDeleteFilter(conjunct); }
+    @Override
+    public boolean isDeleteFilter(Expression conjunct) {
+        return table.isDeleteFilter(conjunct);
+    }
 
-@Override public Optional<String> firstRange(org.apache.spark.Partition task) {
+    @Override
+    public Optional<String> firstRange(Partition task) {
         return task instanceof FilePartition files
                 ? Stream.of(files.files()).findFirst().map(file -> file.urlEncodedPath() + ":" + file.start())
                 : Optional.empty();
@@ -123,6 +128,7 @@ public final class FileScanPlanner implements ScanPlanner {
         SparkContext context = scan.sparkContext();
         CachedScan cached = new CachedScan(
                 filter.filter(),
+                filter.key(),
                 filter.bind(Scala.list(scan.output())),
                 schema,
                 columnIds,
@@ -131,26 +137,21 @@ public final class FileScanPlanner implements ScanPlanner {
                 metrics,
                 RangeReports.of(context));
         FileTable.Deletes deletes = table.deletes(schema);
-        return filter.arrange(
-                        context,
-                        ranges,
-                        PartitionedFiles::range,
-                        file -> deletes == null ? null : deletes.id(file),
-                        rights.identity(),
-                        layout,
-                        metrics)
-                .map(tasks -> {
-                    scan.sendDriverMetrics();
-                    return Planned.of(
-                            rdd(
-                                    new FileReadFunction(
-                                            cached,
-                                            readers.build(columnIds, filter.mayMiss(ranges, PartitionedFiles::range)),
-                                            readers.conf(),
-                                            deletes),
-                                    tasks),
-                            tasks);
-                });
+        ScanTasks<PartitionedFile> parts = new ScanTasks<>(
+                filter,
+                ranges,
+                PartitionedFiles::range,
+                file -> deletes == null ? null : deletes.id(file),
+                rights.identity());
+        return parts.arrange(context, layout, metrics).map(tasks -> {
+            scan.sendDriverMetrics();
+            return Planned.of(
+                    rdd(
+                            new FileReadFunction(
+                                    cached, readers.build(columnIds, parts.mayMiss()), readers.conf(), deletes),
+                            tasks),
+                    tasks);
+        });
     }
 
     private List<List<PartitionedFile>> identify(

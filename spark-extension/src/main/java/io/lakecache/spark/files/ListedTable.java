@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
@@ -61,8 +62,7 @@ record ListedTable(Offsets offsets) implements FileTable {
             listings.add(() -> fileSystem.listStatus(
                     directory.getValue().size() == 1 ? directory.getValue().get(0) : directory.getKey()));
         }
-        ExecutorService threads = java.util.concurrent.Executors.newFixedThreadPool(
-                PARALLEL_LISTINGS, Threads.daemons("lakecache-lister"));
+        ExecutorService threads = Executors.newFixedThreadPool(PARALLEL_LISTINGS, Threads.daemons("lakecache-lister"));
         try {
             List<FileStatus> statuses = new ArrayList<>();
             for (Future<FileStatus[]> listing : threads.invokeAll(listings)) {

@@ -1,5 +1,6 @@
 package io.lakecache.spark.iceberg;
 
+import io.lakecache.index.IndexedRange;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.scan.ScanRange;
 import io.lakecache.spark.read.RangeInput;
@@ -9,13 +10,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.BaseDeleteLoader;
 import org.apache.iceberg.encryption.EncryptingFileIO;
+import org.apache.iceberg.hadoop.HadoopInputFile;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.IOUtil;
 import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +33,37 @@ record IcebergInput(IcebergReaders readers, TaskRange part) implements RangeInpu
     }
 
     @Override
+    public String location() {
+        return part.task().file().location();
+    }
+
+    @Override
+    public IndexedRange.@Nullable Portable portable(List<Integer> wanted) {
+        List<String> ids = wanted.stream()
+                .map(columns()::get)
+                .flatMap(
+                        field -> IndexedRange.Portable.column(
+                                field.fieldId(), field.type().toString(), field.initialDefault() != null)
+                                .stream())
+                .toList();
+        if (ids.size() < wanted.size()
+                || part.task().file().format() != FileFormat.PARQUET
+                || readers.template().table().properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING)) {
+            return null;
+        }
+        return new IndexedRange.Portable(ids, (position, buffer, offset, length) -> {
+            try (SeekableInputStream in =
+                    readers.template().io().newInputFile(part.task().file()).newStream()) {
+                in.seek(position);
+                IOUtil.readFully(in, buffer, offset, length);
+            }
+        });
+    }
+
+    @Override
     public void checkAccess() throws IOException {
         InputFile file = readers.template().io().newInputFile(part.task().file());
-        if (file instanceof org.apache.iceberg.hadoop.HadoopInputFile) {
+        if (file instanceof HadoopInputFile) {
             // Some of Hadoop's file systems tell anyone that a file exists.
             file.newStream().close();
         } else {

@@ -18,6 +18,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
 
 /** Identifies the columns and ranges of one scan. */
@@ -91,7 +92,7 @@ final class IcebergKeys {
             Object value = task.partition().get(i, Object.class);
             context.add(value == null);
             if (value != null) {
-                context.add(org.apache.iceberg.util.ByteBuffers.toByteArray(
+                context.add(ByteBuffers.toByteArray(
                         Conversions.toByteBuffer(fields.get(i).type(), value)));
             }
         }

@@ -10,6 +10,7 @@ import io.lakecache.spark.plan.RangeReports;
 import io.lakecache.spark.plan.ScanMetrics;
 import io.lakecache.spark.plan.ScanPlanner;
 import io.lakecache.spark.plan.ScanSpec;
+import io.lakecache.spark.plan.ScanTasks;
 import io.lakecache.spark.read.CachedScan;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -99,6 +100,7 @@ public record IcebergScanPlanner(BatchScanExec scan) implements ScanPlanner {
         StockPartition template = new StockPartition(first.with(List.of(), first.projection()));
         CachedScan cached = new CachedScan(
                 filter.filter(),
+                filter.key(),
                 filter.bind(output),
                 scan.schema(),
                 columnIds,
@@ -108,14 +110,8 @@ public record IcebergScanPlanner(BatchScanExec scan) implements ScanPlanner {
                 RangeReports.of(context));
         boolean arranged = !(scan.outputPartitioning() instanceof UnknownPartitioning)
                 || scan.outputOrdering().nonEmpty();
-        return filter.arrange(
-                        context,
-                        ranges,
-                        TaskRange::range,
-                        TaskRange::deletesId,
-                        rights.identity(),
-                        arranged ? TaskPlanner.Layout.FIXED : spec.layout(),
-                        metrics)
+        return new ScanTasks<>(filter, ranges, TaskRange::range, TaskRange::deletesId, rights.identity())
+                .arrange(context, arranged ? TaskPlanner.Layout.FIXED : spec.layout(), metrics)
                 .map(tasks -> Planned.of(
                         new DataSourceRDD(
                                 context,

@@ -10,7 +10,9 @@ import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.common.DynMethods;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.ExpressionParser;
+import org.apache.iceberg.spark.source.SparkTable;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 
@@ -38,15 +40,14 @@ public final class IcebergVersions {
                 .add(table.location())
                 .add(relation.relation().options().asCaseSensitiveMap())
                 .add(SchemaParser.toJson(call(scan, "projection", Schema.class)))
-                .add(ExpressionParser.toJson(call(scan, "filter", org.apache.iceberg.expressions.Expression.class)));
+                .add(ExpressionParser.toJson(call(scan, "filter", Expression.class)));
         return Optional.of(
                 (versioned ? id.add(String.valueOf(table.uuid())).add(snapshot).add(table.properties()) : id).build());
     }
 
     /** For a table as analysis has resolved it. Empty for anything but a data table. */
     public static Optional<Fingerprint> of(DataSourceV2Relation relation) {
-        if (!(relation.table() instanceof org.apache.iceberg.spark.source.SparkTable resolved)
-                || !(resolved.table() instanceof BaseTable table)) {
+        if (!(relation.table() instanceof SparkTable resolved) || !(resolved.table() instanceof BaseTable table)) {
             return Optional.empty();
         }
         TableMetadata metadata = table.operations().current();
@@ -64,11 +65,10 @@ public final class IcebergVersions {
 
     /** For a relation that has a version. */
     public static Instant lastWrite(DataSourceV2Relation relation) {
-        return Instant.ofEpochMilli(
-                ((BaseTable) ((org.apache.iceberg.spark.source.SparkTable) relation.table()).table())
-                        .operations()
-                        .current()
-                        .lastUpdatedMillis());
+        return Instant.ofEpochMilli(((BaseTable) ((SparkTable) relation.table()).table())
+                .operations()
+                .current()
+                .lastUpdatedMillis());
     }
 
     /** The scan's classes are not public. */

@@ -44,14 +44,20 @@ public record JoinFilter(
     }
 
     static LogicalPlan project(List<Expression> keys, LogicalPlan rows) {
+        return select(List.of(hash(keys)), rows);
+    }
+
+    static LogicalPlan select(List<Expression> columns, LogicalPlan rows) {
         return new Project(
-                Scala.seq(List.<NamedExpression>of(new Alias(
-                        hash(keys),
-                        "key",
-                        NamedExpression.newExprId(),
-                        Scala.seq(List.of()),
-                        scala.Option.empty(),
-                        Scala.seq(List.of())))),
+                Scala.seq(columns.stream()
+                        .<NamedExpression>map(column -> new Alias(
+                                column,
+                                "key",
+                                NamedExpression.newExprId(),
+                                Scala.seq(List.of()),
+                                scala.Option.empty(),
+                                Scala.seq(List.of())))
+                        .toList()),
                 rows);
     }
 

@@ -2,6 +2,7 @@ package io.lakecache.spark.joins;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.primitives.Longs;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.spark.keys.PlanKey;
 import io.lakecache.spark.node.SparkNode;
@@ -11,7 +12,6 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -29,6 +29,7 @@ import org.slf4j.LoggerFactory;
 public final class JoinKeys {
     private static final Logger LOG = LoggerFactory.getLogger(JoinKeys.class);
     private static final int MAX_KEYS = 4_000_000;
+    private static final int MAX_LOOKED_UP_KEYS = 10_000;
     private static final int MIN_KEYS_PER_TASK = 1 << 16;
 
     /** A larger table's keys are collected only when one version of it is joined again. */
@@ -83,8 +84,25 @@ public final class JoinKeys {
                 keys.ifPresent(set -> reductions.add(set.mayContain(reducer.probeKeys())));
             }
             return SparkNode.get().state(Kept.class, Kept::new).sets.get(id.build(), () -> run(filter, reductions));
-        } catch (ExecutionException | RuntimeException e) {
+        } catch (Exception e) {
             LOG.info("A join runs without its cached filter", e);
+            return Optional.empty();
+        }
+    }
+
+    /** The keys themselves, for a key index. Empty if they are many, or could differ from those that the join will see. */
+    public Optional<List<InternalRow>> rows(JoinFilter filter) {
+        try {
+            if (key(filter, true).isEmpty()
+                    || (filter.buildRows() > SMALL_TABLE_ROWS && !(filter.build() instanceof Filter))) {
+                return Optional.empty();
+            }
+            InternalRow[] rows = QueryExecution.prepareExecutedPlan(
+                            session, JoinFilter.select(filter.buildKeys(), filter.build()))
+                    .executeTake(MAX_LOOKED_UP_KEYS + 1);
+            return Optional.of(List.of(rows)).filter(keys -> keys.size() <= MAX_LOOKED_UP_KEYS);
+        } catch (Exception e) {
+            LOG.info("A join runs without the key index", e);
             return Optional.empty();
         }
     }
@@ -118,7 +136,7 @@ public final class JoinKeys {
                 || parts.stream().mapToLong(part -> part.length).sum() > MAX_KEYS) {
             return Optional.empty();
         }
-        long[] all = com.google.common.primitives.Longs.concat(parts.toArray(long[][]::new));
+        long[] all = Longs.concat(parts.toArray(long[][]::new));
         Arrays.sort(all);
         return Optional.of(new KeySet(
                 session.sparkContext(),

@@ -6,6 +6,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.function.LongPredicate;
 import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -35,7 +36,7 @@ public final class KeySet implements LongPredicate, Serializable {
         }
         this.id = content.build();
         this.sizeBytes = filter.bitSize() / Byte.SIZE;
-        this.keys = new org.apache.spark.api.java.JavaSparkContext(context).broadcast(filter);
+        this.keys = new JavaSparkContext(context).broadcast(filter);
     }
 
     /** Depends on the keys alone, so a change to the other side that leaves them alone costs no entry. */

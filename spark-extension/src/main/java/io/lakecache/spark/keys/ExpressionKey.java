@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.spark.QueryContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.CallMethodViaReflection;
@@ -38,7 +39,10 @@ import org.apache.spark.sql.types.VariantType;
 import org.apache.spark.unsafe.types.CalendarInterval;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
+import scala.Enumeration;
 import scala.Product;
+import scala.collection.Iterable;
+import scala.collection.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
@@ -84,8 +88,8 @@ public sealed class ExpressionKey permits PlanKey {
             return true;
         }
         // A struct type is a collection of its fields too.
-        if (part instanceof scala.collection.Iterable<?> items && !(part instanceof DataType)) {
-            return addAll(CollectionConverters.asJavaCollection(items), items instanceof scala.collection.Seq);
+        if (part instanceof Iterable<?> items && !(part instanceof DataType)) {
+            return addAll(CollectionConverters.asJavaCollection(items), items instanceof Seq);
         }
         key.add(part.getClass().getName());
         boolean written = addObject(part);
@@ -115,7 +119,7 @@ public sealed class ExpressionKey permits PlanKey {
             key.add(type.getName());
         } else if (isScalar(part)) {
             key.add(part.toString());
-        } else if (!(part instanceof org.apache.spark.QueryContext)) {
+        } else if (!(part instanceof QueryContext)) {
             // A query context only says where in the statement an error arose.
             return (isSparksOwn(part.getClass()) || part.getClass().getName().startsWith("scala.")) && addFields(part);
         }
@@ -202,7 +206,7 @@ public sealed class ExpressionKey permits PlanKey {
                 || part instanceof Boolean
                 || part instanceof Character
                 || part instanceof Enum
-                || part instanceof scala.Enumeration.Value
+                || part instanceof Enumeration.Value
                 || part instanceof ZoneId
                 || part instanceof CalendarInterval;
     }

@@ -19,6 +19,7 @@ import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.catalyst.plans.logical.Range;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 
@@ -77,9 +78,7 @@ public final class PlanKey extends ExpressionKey {
         } else if (plan instanceof LocalRelation local) {
             return add(local.output())
                     && Scala.list(local.data()).stream().allMatch(row -> addValue(row, local.schema()));
-        } else if (plan.children().nonEmpty()
-                || plan instanceof org.apache.spark.sql.catalyst.plans.logical.Range
-                || plan instanceof OneRowRelation) {
+        } else if (plan.children().nonEmpty() || plan instanceof Range || plan instanceof OneRowRelation) {
             return isSparksOwn(plan.getClass()) && addFields(plan);
         }
         Optional<Fingerprint> table = tables.apply(plan);

@@ -17,8 +17,8 @@ public final class SessionKey {
             "spark\\.sql\\.(adaptive|shuffle|catalog|cbo|codegen|defaultCatalog|execution|extensions|files\\.(m|open)|hive|optimizer|sources\\.(bucket|v2\\.bucket|partitionOverwrite)|statistics|streaming|ui|warehouse|"
                     + "autoBroadcast|broadcastTimeout|exchange|join|inMemory|artifact|repl|pyspark|parquet\\.compression|orc\\.compression)");
 
-    private static final Pattern READER_SETTING = Pattern.compile(
-            "(spark\\.(sql|wap)|parquet|orc|textinputformat|mapreduce\\.input|io\\.compression)\\.");
+    private static final Pattern READER_SETTING =
+            Pattern.compile("(spark\\.(sql|wap)|parquet|orc|textinputformat|mapreduce\\.input|io\\.compression)\\.");
 
     private SessionKey() {}
 

@@ -11,11 +11,13 @@ import java.math.RoundingMode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.BinaryOperator;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
@@ -45,9 +47,22 @@ import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** Describes conjuncts as terms. {@code columns} has the ids of the attributes that may be cached. */
 public record Terms(Map<ExprId, Fingerprint> columns) {
+    /** {@code ids} has null for an attribute that is never cached. */
+    public static Terms over(List<? extends Attribute> output, List<@Nullable Fingerprint> ids) {
+        Map<ExprId, Fingerprint> columns = new HashMap<>();
+        for (int column = 0; column < ids.size(); column++) {
+            Fingerprint id = ids.get(column);
+            if (id != null) {
+                columns.put(output.get(column).exprId(), id);
+            }
+        }
+        return new Terms(columns);
+    }
+
     /** Empty if the conjunct cannot be cached. */
     public Optional<Term> of(Expression conjunct) {
         return of(conjunct, 0);
@@ -110,7 +125,7 @@ public record Terms(Map<ExprId, Fingerprint> columns) {
         if (node instanceof IsNotNull check) {
             return oneOf(check.child(), List.of(Interval.ALL));
         } else if (node instanceof InSet list && hasPlainEquality(list.child().dataType())) {
-            return points(list.child(), new ArrayList<>(scala.jdk.javaapi.CollectionConverters.asJava(list.hset())));
+            return points(list.child(), new ArrayList<>(CollectionConverters.asJava(list.hset())));
         } else if (node instanceof In list
                 && hasPlainEquality(list.value().dataType())
                 && list.list().forall(item -> item instanceof Literal)) {
@@ -146,7 +161,7 @@ public record Terms(Map<ExprId, Fingerprint> columns) {
     }
 
     /** A null in the list never makes it true. */
-    private Optional<Term> points(Expression subject, List<?> items) {
+    public Optional<Term> points(Expression subject, List<?> items) {
         DataType type = subject.dataType();
         return oneOf(
                 subject,
@@ -163,7 +178,7 @@ public record Terms(Map<ExprId, Fingerprint> columns) {
     }
 
     /** Null for a type whose order we do not know. */
-    private static @Nullable Value value(Object constant, DataType type) {
+    public static @Nullable Value value(Object constant, DataType type) {
         if (type instanceof DoubleType || type instanceof FloatType) {
             return Value.of(((Number) constant).doubleValue());
         } else if (!hasPlainEquality(type)) {

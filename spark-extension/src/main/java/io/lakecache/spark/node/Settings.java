@@ -28,6 +28,7 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
 
 /** The {@code spark.lakecache.} settings: those of Trino, in camel case. */
 public final class Settings {
@@ -37,6 +38,7 @@ public final class Settings {
     private static final String PREDICATE_CACHE = "predicate-cache.enabled";
     private static final String ROW_CACHE = "row-cache.enabled";
     private static final String RESULT_CACHE = ResultSettings.ENABLED;
+    private static final String KEY_INDEX = "key-index.enabled";
     private static final String SCHEMES = "block-cache.schemes";
     private static final Pattern HYPHEN = Pattern.compile("-(.)");
     private static final Map<String, String> NAMES = Stream.concat(
@@ -45,6 +47,8 @@ public final class Settings {
                             PREDICATE_CACHE,
                             ROW_CACHE,
                             RESULT_CACHE,
+                            KEY_INDEX,
+                            WarmupSettings.INDEX_LOCATION,
                             SCHEMES,
                             NodeSettings.DIRECTORIES,
                             NodeSettings.PAGE_SIZE,
@@ -76,14 +80,15 @@ public final class Settings {
 
     /** Checks every setting, and opens the cache that they describe. */
     static NodeCache openCache(SparkConf conf) {
-        for (scala.Tuple2<String, String> setting : conf.getAll()) {
+        for (Tuple2<String, String> setting : conf.getAll()) {
             if (setting._1().toLowerCase(Locale.ROOT).startsWith(PREFIX) && !NAMES.containsValue(setting._1())) {
                 throw new IllegalArgumentException(
                         "Unknown setting %s. Lakecache has %s".formatted(setting._1(), new TreeSet<>(NAMES.values())));
             }
         }
         Settings settings = of(conf);
-        Stream.of(BLOCK_CACHE, PREDICATE_CACHE, ROW_CACHE, RESULT_CACHE).forEach(settings::isOn);
+        Stream.of(BLOCK_CACHE, PREDICATE_CACHE, ROW_CACHE, RESULT_CACHE, KEY_INDEX)
+                .forEach(settings::isOn);
         settings.admission();
         warmups(conf);
         Map<Budget, Long> budgets = new EnumMap<>(Budget.class);
@@ -124,7 +129,8 @@ public final class Settings {
                         defaults.pollInterval()),
                 settings.get(
                         WarmupSettings.ADAPTIVE_MAX_SIZE, JavaUtils::byteStringAsBytes, defaults.adaptiveMaxBytes()),
-                settings.get(WarmupSettings.ADAPTIVE_TIME_SHARE, Double::parseDouble, defaults.adaptiveTimeShare())));
+                settings.get(WarmupSettings.ADAPTIVE_TIME_SHARE, Double::parseDouble, defaults.adaptiveTimeShare()),
+                settings.get(WarmupSettings.INDEX_LOCATION, text -> text, defaults.indexLocation())));
     }
 
     public static boolean isBlockCacheEnabled(SQLConf session) {
@@ -141,6 +147,10 @@ public final class Settings {
 
     public static boolean isResultCacheEnabled(SQLConf session) {
         return of(session).isOn(RESULT_CACHE);
+    }
+
+    public static boolean isKeyIndexEnabled(SQLConf session) {
+        return of(session).isOn(KEY_INDEX);
     }
 
     public static Admission admission(SQLConf session) {

@@ -1,11 +1,10 @@
 package io.lakecache.spark.partials;
 
-import io.lakecache.spark.plan.LakecacheScanExec;
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.key.Fingerprint;
 import io.lakecache.spark.node.Scala;
+import io.lakecache.spark.plan.LakecacheScanExec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +59,12 @@ public final class LakecachePartialsExec extends SparkPlan {
         JavaRDD<InternalRow> rows = record(whole, layout, layout.all());
         if (!missing.isEmpty()) {
             HashAggregateExec narrowed = Metrics.narrow(aggregate, missing);
-            Planned rest = plan(unexecuted(child instanceof WholeStageCodegenExec stage ? new WholeStageCodegenExec(narrowed, stage.codegenStageId()) : narrowed), lacking);
+            Planned rest = plan(
+                    unexecuted(
+                            child instanceof WholeStageCodegenExec stage
+                                    ? new WholeStageCodegenExec(narrowed, stage.codegenStageId())
+                                    : narrowed),
+                    lacking);
             // A listed file may have changed between the two plannings.
             if (rest.pass()
                     .filter(pass -> pass.ranges().size() == lacking.size())
@@ -89,12 +93,14 @@ public final class LakecachePartialsExec extends SparkPlan {
     }
 
     /** A node keeps the RDD of its first execution, so planning again takes new nodes above the stock scan. */
-private static SparkPlan unexecuted(SparkPlan node) {
-SparkPlan below = node.children().head();
-return node.withNewChildrenInternal(Scala.seq(List.of(node instanceof LakecacheScanExec ? below : unexecuted(below))).toIndexedSeq());
-}
+    private static SparkPlan unexecuted(SparkPlan node) {
+        SparkPlan below = node.children().head();
+        return node.withNewChildrenInternal(
+                Scala.seq(List.of(node instanceof LakecacheScanExec ? below : unexecuted(below)))
+                        .toIndexedSeq());
+    }
 
-private Planned plan(SparkPlan aggregation, @Nullable Set<Fingerprint> ranges) {
+    private Planned plan(SparkPlan aggregation, @Nullable Set<Fingerprint> ranges) {
         List<RDD<InternalRow>> rows = new ArrayList<>();
         Optional<PartialsPicker.Pass> pass = picker.during(ranges, () -> rows.add(aggregation.execute()));
         return new Planned(rows.get(0), pass);

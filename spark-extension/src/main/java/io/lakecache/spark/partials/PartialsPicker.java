@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
@@ -83,9 +84,11 @@ public final class PartialsPicker implements RangePicker {
     }
 
     /** Leaves out of the key the conditions that every row of the scan meets. */
-void ignore(java.util.function.Predicate<Expression> condition) { conditions.removeIf(condition); }
+    void ignore(Predicate<Expression> condition) {
+        conditions.removeIf(condition);
+    }
 
-/** Has the next planning read everything. */
+    /** Has the next planning read everything. */
     void standDown() {
         metrics = List.of();
     }

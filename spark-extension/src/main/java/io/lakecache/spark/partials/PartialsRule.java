@@ -1,12 +1,10 @@
 package io.lakecache.spark.partials;
 
-import io.lakecache.spark.plan.ScanPlanner;
-
-import io.lakecache.placement.TaskPlanner;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.Settings;
 import io.lakecache.spark.node.SparkNode;
 import io.lakecache.spark.plan.LakecacheScanExec;
+import io.lakecache.spark.plan.ScanPlanner;
 import io.lakecache.spark.plan.ScanSpec;
 import io.lakecache.spark.scans.Scans;
 import java.util.List;
@@ -26,7 +24,12 @@ public final class PartialsRule extends Rule<SparkPlan> {
         boolean enabled = Settings.isResultCacheEnabled(plan.conf())
                 && SparkNode.get().cache().results().settings().enabled()
                 && !Scans.isStreaming(plan.session().sparkContext());
-        return enabled ? rewrite(plan) : plan;
+        try {
+            return enabled ? rewrite(plan) : plan;
+        } catch (RuntimeException | StackOverflowError e) {
+            log().info("An aggregate runs without its cached parts", e);
+            return plan;
+        }
     }
 
     private static SparkPlan rewrite(SparkPlan node) {
@@ -51,12 +54,11 @@ public final class PartialsRule extends Rule<SparkPlan> {
                             .map(child -> node.withNewChildren(Scala.seq(List.of(child))))
                     : Optional.empty();
         }
-        ScanSpec spec = node instanceof LakecacheScanExec ours
-                ? ours.spec()
-                : new ScanSpec(List.of(), List.of(), TaskPlanner.Layout.FREE, true, null, null);
+        ScanSpec spec = node instanceof LakecacheScanExec ours ? ours.spec() : ScanSpec.UNFILTERED;
         SparkPlan scan = node instanceof LakecacheScanExec ? node.children().head() : node;
-        Optional<ScanPlanner> planner = spec.allowed() && spec.joins().isEmpty() ? Scans.planner(scan, spec) : Optional.empty();
-planner.ifPresent(found -> picker.ignore(found::isDeleteFilter));
-return planner.map(found -> new LakecacheScanExec(scan, spec.withPicker(picker), Scans::planner));
+        Optional<ScanPlanner> planner =
+                spec.allowed() && spec.joins().isEmpty() ? Scans.planner(scan, spec) : Optional.empty();
+        planner.ifPresent(found -> picker.ignore(found::isDeleteFilter));
+        return planner.map(found -> new LakecacheScanExec(scan, spec.withPicker(picker), Scans::planner));
     }
 }

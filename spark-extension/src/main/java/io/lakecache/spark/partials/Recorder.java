@@ -1,5 +1,6 @@
 package io.lakecache.spark.partials;
 
+import com.google.common.collect.Iterators;
 import io.lakecache.key.Fingerprint;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -49,9 +50,9 @@ record Recorder(
                         nanos));
             }
         }
-        Iterator<InternalRow> all = com.google.common.collect.Iterators.concat(head.iterator(), rows);
+        Iterator<InternalRow> all = Iterators.concat(head.iterator(), rows);
         return computed.equals(layout.all())
                 ? all
-                : com.google.common.collect.Iterators.transform(all, layout.convert(computed, layout.all())::apply);
+                : Iterators.transform(all, layout.convert(computed, layout.all())::apply);
     }
 }

@@ -1,34 +1,25 @@
 package io.lakecache.spark.plan;
 
-import io.lakecache.NodeCache;
 import io.lakecache.config.Admission;
 import io.lakecache.filter.FilterIds;
 import io.lakecache.filter.FilterPlan;
 import io.lakecache.filter.FilterPlanner;
 import io.lakecache.key.Fingerprint;
-import io.lakecache.metrics.Counters;
-import io.lakecache.placement.RangeSummary;
-import io.lakecache.placement.TaskPlanner;
 import io.lakecache.scan.ScanFilter;
-import io.lakecache.scan.ScanRange;
 import io.lakecache.spark.joins.JoinKeys;
 import io.lakecache.spark.keys.SessionKey;
 import io.lakecache.spark.keys.Terms;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.Settings;
 import io.lakecache.spark.node.SparkNode;
+import io.lakecache.spark.read.ScanKey;
 import io.lakecache.spark.scans.TableVersions;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -36,11 +27,13 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a scan's filter that the caches work with, once it has run often enough.
+ * What the caches work with in one scan: the part of its filter that has run often enough, and what else may serve it.
  *
  * @param conjuncts those of the filter to learn
  * @param scope the settings that can change what a reader returns
  * @param settings Hadoop's settings, and over them the session's
+ * @param picker null unless partial aggregates are cached above the scan
+ * @param key null unless the scan builds a key index, or asks it for keys
  */
 public record CachedFilter(
         ScanFilter filter,
@@ -48,9 +41,10 @@ public record CachedFilter(
         Fingerprint scope,
         Terms terms,
         Map<String, String> settings,
-        @Nullable RangePicker picker) {
+        @Nullable RangePicker picker,
+        @Nullable ScanKey key) {
     /**
-     * Counts a run of the filter. Empty if none of it can be cached, or it has not run often enough.
+     * Counts a run of the filter. Empty if the caches have nothing for the scan.
      *
      * @param columnIds for each of {@code output}, null if it is never cached
      * @param wholeOnly the reader must be given the whole filter, or it may fail where the stock one does not
@@ -62,53 +56,33 @@ public record CachedFilter(
             List<? extends Attribute> output,
             List<@Nullable Fingerprint> columnIds,
             boolean wholeOnly) {
-        Map<ExprId, Fingerprint> columns = new HashMap<>();
-        for (int i = 0; i < columnIds.size(); i++) {
-            Fingerprint id = columnIds.get(i);
-            if (id != null) {
-                columns.put(output.get(i).exprId(), id);
-            }
-        }
-        SparkContext context = scan.session().sparkContext();
         SQLConf session = scan.conf();
-        Map<String, String> settings = SessionKey.settings(context, session);
-        Fingerprint scope = SessionKey.of(context, session, settings);
-        Terms terms = new Terms(columns);
-        ScanConjuncts conjuncts =
-                new ScanConjuncts(spec, terms, new JoinKeys(scan.session(), scope, TableVersions::of));
+        Map<String, String> settings = SessionKey.settings(scan.sparkContext(), session);
+        Fingerprint scope = SessionKey.of(scan.sparkContext(), session, settings);
+        Terms terms = Terms.over(output, columnIds);
+        JoinKeys joinKeys = new JoinKeys(scan.session(), scope, TableVersions::of);
+        ScanConjuncts conjuncts = new ScanConjuncts(spec, terms, joinKeys);
         if (!wholeOnly) {
             conjuncts.dropInferredNullChecks();
         }
-        boolean picking = spec.picker() != null && spec.picker().prepare(terms);
-        if (conjuncts.terms().isEmpty() && !picking) {
-            return Optional.empty();
-        }
-
         Admission admission = Settings.admission(session);
-        String execution = context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
-        FilterPlanner planner = SparkNode.get().cache().filters();
-        FilterPlanner.Scan run = new FilterPlanner.Scan(
-                table, scope, conjuncts.terms(), execution == null ? System.nanoTime() : Long.parseLong(execution));
-        FilterPlan plan = run.conjuncts().isEmpty()
-                ? new FilterPlan(scope, Set.of(), true, List.of())
-                : spec.warming() != null
-                        ? planner.promote(run, admission)
-                        : wholeOnly ? planner.planAlone(run, admission) : planner.plan(run, admission);
+        FilterPlan plan = conjuncts.terms().isEmpty() || !Settings.isPredicateCacheEnabled(session)
+                ? FilterPlan.none(scope)
+                : plan(
+                        new FilterPlanner.Scan(table, scope, conjuncts.terms(), queryId(scan.sparkContext())),
+                        spec,
+                        admission,
+                        wholeOnly);
         FilterIds ids = plan.ids(conjuncts::currentId);
-        return ids.isEmpty() && !picking
+        RangePicker picker = spec.picker() != null && spec.picker().prepare(terms) ? spec.picker() : null;
+        ScanKey key =
+                IndexLookup.of(spec, output, terms, conjuncts.terms(), joinKeys).orElse(null);
+        ScanFilter filter = new ScanFilter(
+                ids, true, Settings.isRowCacheEnabled(session), admission.maxSelectivity(), spec.warming());
+        return ids.isEmpty() && picker == null && key == null
                 ? Optional.empty()
                 : Optional.of(new CachedFilter(
-                        new ScanFilter(
-                                ids,
-                                true,
-                                Settings.isRowCacheEnabled(session),
-                                admission.maxSelectivity(),
-                                spec.warming()),
-                        conjuncts.expressions(plan.target()),
-                        scope,
-                        terms,
-                        settings,
-                        picking ? spec.picker() : null));
+                        filter, conjuncts.expressions(plan.target()), scope, terms, settings, picker, key));
     }
 
     /** The conjuncts, over rows of these attributes. */
@@ -118,62 +92,16 @@ public record CachedFilter(
                 org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(Scala.seq(layout))));
     }
 
-    /** Whether some range may have to be read without the caches. */
-    public <R> boolean mayMiss(List<List<R>> tasks, Function<R, @Nullable ScanRange> ranges) {
-        return tasks.stream()
-                .flatMap(List::stream)
-                .map(known(ranges))
-                .anyMatch(summary -> summary == null || summary.isUnselective());
-    }
-
-    /** Identifies the live rows of a range, as this reader may see them. */
-    private static @Nullable Fingerprint contentId(
-            @Nullable ScanRange range, @Nullable Fingerprint deletes, Fingerprint reader) {
-        return range == null
-                ? null
-                : range.key(Fingerprint.of("live rows")
-                        .add(reader)
-                        .addUnordered(Stream.ofNullable(deletes).toList())
-                        .build());
-    }
-
-    private <R> Function<R, @Nullable RangeSummary> known(Function<R, @Nullable ScanRange> ranges) {
-        Function<ScanRange, @Nullable RangeSummary> summaries =
-                SparkNode.get().cache().planner().summaries(filter.ids());
-        return part -> {
-            ScanRange range = ranges.apply(part);
-            return range == null ? null : summaries.apply(range);
-        };
-    }
-
-    /**
-     * Drops and merges tasks by what the executors have reported. Empty if the stock scan will do just as well.
-     *
-     * @param reader the credentials with which the ranges are read
-     */
-    public <R> Optional<List<TaskPlanner.Task<R>>> arrange(
-            SparkContext context,
-            List<List<R>> tasks,
-            Function<R, @Nullable ScanRange> ranges,
-            Function<R, @Nullable Fingerprint> deletes,
-            Fingerprint reader,
-            TaskPlanner.Layout layout,
-            ScanMetrics metrics) {
-        NodeCache cache = SparkNode.get().cache();
-        Function<R, @Nullable RangeSummary> known = known(ranges);
-        if (picker == null && TaskPlanner.isAllUnselective(tasks, known)) {
-            return Optional.empty();
+    private static FilterPlan plan(FilterPlanner.Scan run, ScanSpec spec, Admission admission, boolean wholeOnly) {
+        FilterPlanner planner = SparkNode.get().cache().filters();
+        if (spec.warming() != null) {
+            return planner.promote(run, admission);
         }
-        Counters dropped = cache.counters().child();
-        List<TaskPlanner.Task<R>> arranged = picker == null
-                ? TaskPlanner.plan(tasks, known, layout, context.defaultParallelism(), dropped)
-                : TaskPlanner.plan(
-                        picker.pick(tasks, part -> contentId(ranges.apply(part), deletes.apply(part), reader)),
-                        known,
-                        TaskPlanner.Layout.FIXED,
-                        0,
-                        dropped);
-        metrics.start(context, dropped);
-        return Optional.of(arranged);
+        return wholeOnly ? planner.planAlone(run, admission) : planner.plan(run, admission);
+    }
+
+    private static long queryId(SparkContext context) {
+        String execution = context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
+        return execution == null ? System.nanoTime() : Long.parseLong(execution);
     }
 }

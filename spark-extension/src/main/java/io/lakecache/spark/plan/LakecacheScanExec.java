@@ -19,6 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import scala.Option;
 import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Map;
 import scala.collection.immutable.Seq;
 
 /**
@@ -136,7 +137,7 @@ public final class LakecacheScanExec extends SparkPlan {
     }
 
     @Override
-    public scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    public Map<String, SQLMetric> metrics() {
         return Scala.immutable(cacheMetrics.byName());
     }
 

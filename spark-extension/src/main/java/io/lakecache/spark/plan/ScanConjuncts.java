@@ -1,5 +1,6 @@
 package io.lakecache.spark.plan;
 
+import com.google.common.base.Suppliers;
 import io.lakecache.filter.Term;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.spark.joins.JoinFilter;
@@ -50,10 +51,7 @@ final class ScanConjuncts {
                         terms.put(term.id(), term);
                         joins.put(
                                 term.id(),
-                                new Join(
-                                        probe,
-                                        join.probeKeys(),
-                                        com.google.common.base.Suppliers.memoize(() -> collector.collect(join))));
+                                new Join(probe, join.probeKeys(), Suppliers.memoize(() -> collector.collect(join))));
                     }));
         }
     }

@@ -1,7 +1,5 @@
 package io.lakecache.spark.plan;
 
-import org.apache.spark.sql.catalyst.expressions.Expression;
-
 import io.lakecache.placement.TaskPlanner;
 import java.io.IOException;
 import java.util.List;
@@ -9,6 +7,7 @@ import java.util.Optional;
 import org.apache.spark.Partition;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 
 /** Plans the tasks of one kind of stock scan. */
 public interface ScanPlanner {
@@ -19,9 +18,11 @@ public interface ScanPlanner {
     Optional<Planned> plan(ScanSpec spec, ScanMetrics metrics) throws IOException;
 
     /** Whether a conjunct is the table's own way of dropping deleted rows, which our readers drop themselves. */
-default boolean isDeleteFilter(Expression conjunct) { return false; }
+    default boolean isDeleteFilter(Expression conjunct) {
+        return false;
+    }
 
-/** Names the first range of a task, stock or ours. */
+    /** Names the first range of a task, stock or ours. */
     Optional<String> firstRange(Partition task);
 
     /** {@code holders} has, for each task, the executor that is known to cache it. */

@@ -1,6 +1,7 @@
 package io.lakecache.spark.plan;
 
 import io.lakecache.fetch.Warming;
+import io.lakecache.index.KeyIndex;
 import io.lakecache.placement.TaskPlanner;
 import io.lakecache.spark.joins.JoinFilter;
 import java.util.List;
@@ -11,9 +12,11 @@ import org.jspecify.annotations.Nullable;
  * What the plan around a scan allows.
  *
  * @param conjuncts the engine drops every row on which one of these is not true
+ * @param joins the engine drops, further up, every row that one of these rules out
  * @param allowed false if a rule keeps the table out of the caches
  * @param warming null unless the scan is a warm-up
  * @param picker null unless the scan feeds partial aggregates that are cached
+ * @param index the key index to use or to build, if any
  */
 public record ScanSpec(
         List<Expression> conjuncts,
@@ -21,21 +24,28 @@ public record ScanSpec(
         TaskPlanner.Layout layout,
         boolean allowed,
         @Nullable Warming warming,
-        @Nullable RangePicker picker) {
+        @Nullable RangePicker picker,
+        @Nullable KeyIndex index) {
+    public static final ScanSpec UNFILTERED =
+            new ScanSpec(List.of(), List.of(), TaskPlanner.Layout.FREE, true, null, null, null);
     public static final ScanSpec DENIED =
-            new ScanSpec(List.of(), List.of(), TaskPlanner.Layout.FIXED, false, null, null);
+            new ScanSpec(List.of(), List.of(), TaskPlanner.Layout.FIXED, false, null, null, null);
 
     /** Whether the scan may be read by our own readers. */
     public boolean isFiltered() {
-        return !conjuncts.isEmpty() || !joins.isEmpty() || picker != null;
+        return !conjuncts.isEmpty() || !joins.isEmpty() || picker != null || buildsIndex();
+    }
+
+    public boolean buildsIndex() {
+        return warming != null && warming.index() != null;
     }
 
     public ScanSpec withConjuncts(List<Expression> others) {
-        return new ScanSpec(others, joins, layout, allowed, warming, picker);
+        return new ScanSpec(others, joins, layout, allowed, warming, picker, index);
     }
 
     public ScanSpec withPicker(RangePicker other) {
-        return new ScanSpec(conjuncts, joins, layout, allowed, warming, other);
+        return new ScanSpec(conjuncts, joins, layout, allowed, warming, other, index);
     }
 
     /** Leaves the literals out of plans and logs. */

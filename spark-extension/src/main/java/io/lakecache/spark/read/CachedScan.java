@@ -1,6 +1,7 @@
 package io.lakecache.spark.read;
 
 import io.lakecache.NodeCache;
+import io.lakecache.fetch.Warming;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counters;
 import io.lakecache.placement.RangeSummary;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -48,6 +50,7 @@ public final class CachedScan implements Serializable {
     }
 
     private final ScanFilter filter;
+    private final @Nullable ScanKey key;
     private final ArrayList<Expression> conjuncts;
     private final StructType schema;
     private final ArrayList<@Nullable Fingerprint> columnIds;
@@ -63,6 +66,7 @@ public final class CachedScan implements Serializable {
     /** {@code conjuncts} are those to learn, bound to the scan's output. */
     public CachedScan(
             ScanFilter filter,
+            @Nullable ScanKey key,
             List<Expression> conjuncts,
             StructType schema,
             List<@Nullable Fingerprint> columnIds,
@@ -71,6 +75,7 @@ public final class CachedScan implements Serializable {
             ScanMetrics metrics,
             RangeReports reports) {
         this.filter = filter;
+        this.key = key;
         this.conjuncts = new ArrayList<>(conjuncts);
         this.schema = schema;
         this.columnIds = new ArrayList<>(columnIds);
@@ -94,9 +99,20 @@ public final class CachedScan implements Serializable {
         ScanRange range = input.range();
         NodeCache cache = SparkNode.get().cache();
         Counters counters = cache.counters().child();
-        RangeRead<Values, Chunk> read = range != null && !filter.ids().isEmpty() && mayRead(cache, range, input)
-                ? cache.scans().open(range, filter, columns(), counters)
-                : new RangeRead.Stock<>(null);
+        Warming warming = filter.warming();
+        if (key != null && warming != null && warming.index() != null) {
+            return index(key, input, counters);
+        }
+        RangeRead<Values, Chunk> read =
+                range != null && (key != null || !filter.ids().isEmpty()) && mayRead(cache, range, input)
+                        ? cache.scans()
+                                .open(
+                                        range,
+                                        filter,
+                                        columns(),
+                                        () -> key == null ? Optional.empty() : key.find(input, counters),
+                                        counters)
+                        : new RangeRead.Stock<>(null);
         Rows.Reader reader = filter.warming() == null ? reader(read, input) : warm(read, input);
         return new Rows.Reader() {
             private Iterator<InternalRow> unread = Collections.emptyIterator();
@@ -150,6 +166,17 @@ public final class CachedScan implements Serializable {
         return new ScanReader(rows, schema, new DeleteMask(input), learning, matcher);
     }
 
+    private Rows.Reader index(ScanKey built, RangeInput input, Counters counters) {
+        try {
+            if (input.range() != null) {
+                built.build(input, schema, counters);
+            }
+            return Rows.EMPTY;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Reads for as long as that adds to the caches, and gives no rows. */
     private Rows.Reader warm(RangeRead<Values, Chunk> read, RangeInput input) {
         try (Rows.Reader reader = read.isCollecting() ? reader(read, input) : Rows.EMPTY) {
@@ -175,8 +202,8 @@ public final class CachedScan implements Serializable {
     private void report(@Nullable ScanRange range, RangeRead.@Nullable Finding finding, Counters counters) {
         metrics.add(counters);
         if (range != null && finding != null) {
-            reports.add(RangeSummary.of(
-                    range, filter.ids(), finding, SparkNode.get().location()));
+            RangeSummary.of(range, filter.ids(), finding, SparkNode.get().location())
+                    .ifPresent(reports::add);
         }
     }
 

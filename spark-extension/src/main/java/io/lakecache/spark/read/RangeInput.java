@@ -1,8 +1,10 @@
 package io.lakecache.spark.read;
 
+import io.lakecache.index.IndexedRange;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.scan.ScanRange;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,13 @@ public interface RangeInput {
     /** Null if the file has no safe version. */
     @Nullable
     ScanRange range();
+
+    String location();
+
+    /** Null unless Trino reads the same values of these columns from the file. */
+    default IndexedRange.@Nullable Portable portable(List<Integer> columns) {
+        return null;
+    }
 
     /** Reads the source with this application's credentials, as little of it as proves the right to. */
     void checkAccess() throws IOException;

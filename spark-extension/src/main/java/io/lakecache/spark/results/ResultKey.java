@@ -38,7 +38,9 @@ import org.apache.spark.sql.catalyst.plans.logical.ObjectProducer;
 import org.apache.spark.sql.catalyst.plans.logical.RebalancePartitions;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionOperation;
 import org.apache.spark.sql.catalyst.plans.logical.Sample;
+import org.apache.spark.sql.catalyst.plans.logical.ScriptTransformation;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DatetimeType;
 
@@ -59,8 +61,7 @@ final class ResultKey {
         SparkContext context = session.sparkContext();
         SQLConf conf = session.sessionState().conf();
         Map<String, String> settings = SessionKey.settings(context, conf);
-        org.apache.spark.sql.connector.catalog.CatalogManager catalogs =
-                session.sessionState().catalogManager();
+        CatalogManager catalogs = session.sessionState().catalogManager();
         return Fingerprint.of("spark result")
                 .add(PlanKey.require(query, leaf -> version(leaf, context, limits)))
                 .add(SessionKey.of(context, conf, settings))
@@ -113,6 +114,7 @@ final class ResultKey {
 
     private static void check(LogicalPlan node) {
         if (node instanceof Sample
+                || node instanceof ScriptTransformation
                 || node instanceof CollectMetrics
                 || node instanceof ObjectProducer
                 || node instanceof ObjectConsumer

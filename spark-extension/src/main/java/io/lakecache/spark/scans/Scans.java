@@ -18,6 +18,7 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
@@ -66,7 +67,7 @@ public final class Scans {
         return leaf instanceof DataSourceV2Relation relation ? name(relation.table()) : NAMELESS;
     }
 
-    private static List<String> name(org.apache.spark.sql.connector.catalog.Table table) {
+    private static List<String> name(Table table) {
         return table.name().contains("/") ? NAMELESS : List.of(table.name().split("\\.", -1));
     }
 

@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
@@ -25,6 +26,7 @@ import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.V1Table;
+import org.apache.spark.sql.delta.catalog.DeltaTableV2;
 
 /** A session's catalogs, by full names. */
 record SparkTables(SparkSession session) {
@@ -71,7 +73,7 @@ record SparkTables(SparkSession session) {
 
     static String version(Table table) {
         // Delta leaves the version of Spark's interface empty.
-        if (Libraries.HAS_DELTA && table instanceof org.apache.spark.sql.delta.catalog.DeltaTableV2 delta) {
+        if (Libraries.HAS_DELTA && table instanceof DeltaTableV2 delta) {
             return delta.initialSnapshot().metadata().id() + " "
                     + delta.initialSnapshot().version();
         }
@@ -83,6 +85,15 @@ record SparkTables(SparkSession session) {
                 .map(table -> table instanceof V1Table files
                         ? new Path(files.v1Table().location()).toString()
                         : table.properties().get(TableCatalog.PROP_LOCATION));
+    }
+
+    /** Iceberg shows them as a property, such as {@code [a,b]}. */
+    Set<String> identifierFields(List<String> name) {
+        return load(name)
+                .map(table -> table.properties().get("identifier-fields"))
+                .map(fields -> Set.copyOf(
+                        List.of(fields.substring(1, fields.length() - 1).split(",", -1))))
+                .orElse(Set.of());
     }
 
     private Optional<Table> load(List<String> name) {

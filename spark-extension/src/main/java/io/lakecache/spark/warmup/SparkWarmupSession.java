@@ -3,7 +3,7 @@ package io.lakecache.spark.warmup;
 import io.lakecache.config.Clearing;
 import io.lakecache.fetch.Warming;
 import io.lakecache.fetch.WarmupReport;
-import io.lakecache.key.Folders;
+import io.lakecache.spark.keys.Terms;
 import io.lakecache.spark.node.Settings;
 import io.lakecache.spark.node.SparkNode;
 import io.lakecache.sql.Dialect;
@@ -92,14 +92,28 @@ record SparkWarmupSession(SparkSession session, WarmupService service, boolean b
     }
 
     @Override
-    public Set<Integer> folders(List<String> table) {
+    public TableFiles files(List<String> table) {
         CacheSelect select = CacheSelect.of(table, List.of(), Dialect.SPARK);
-        return Stream.concat(
-                        tables().location(table).stream().map(Folders::ofDirectory),
-                        WarmupScan.of(plan(select), select.table()).stream()
-                                .flatMap(WarmupScan::locations)
-                                .map(Folders::ofFile))
-                .collect(Collectors.toSet());
+        return new TableFiles(
+                tables().location(table).orElse(String.join(".", table)),
+                WarmupScan.of(plan(select), select.table()).stream()
+                        .flatMap(WarmupScan::locations)
+                        .collect(Collectors.toSet()));
+    }
+
+    @Override
+    public List<KeyColumn> keyColumns(List<String> table) {
+        Set<String> identifiers = tables().identifierFields(table);
+        return Stream.of(plan(CacheSelect.of(table, List.of(), Dialect.SPARK))
+                        .analyzed()
+                        .schema()
+                        .fields())
+                .map(column -> new KeyColumn(
+                        column.name(),
+                        column.dataType().simpleString(),
+                        Terms.hasPlainEquality(column.dataType()),
+                        identifiers.contains(column.name())))
+                .toList();
     }
 
     @Override
@@ -127,7 +141,8 @@ record SparkWarmupSession(SparkSession session, WarmupService service, boolean b
     }
 
     private WarmupReport warm(QueryExecution query, CacheSelect select, Warming warming, IntConsumer progress) {
-        if (!Settings.isBlockCacheEnabled(session.sessionState().conf())) {
+        if (warming.index() == null
+                && !Settings.isBlockCacheEnabled(session.sessionState().conf())) {
             throw new StatementException("Cannot warm a table while the block cache is off");
         }
         WarmupScan scan = WarmupScan.of(query, select.table()).orElse(null);

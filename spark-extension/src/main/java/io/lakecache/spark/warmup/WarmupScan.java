@@ -115,7 +115,14 @@ final class WarmupScan {
     private LakecacheScanExec.Tasks<?> plan(List<Expression> filter, @Nullable Warming warming) {
         return new LakecacheScanExec(
                         scan,
-                        new ScanSpec(filter, List.of(), TaskPlanner.Layout.FREE, true, warming, null),
+                        new ScanSpec(
+                                filter,
+                                List.of(),
+                                TaskPlanner.Layout.FREE,
+                                true,
+                                warming,
+                                null,
+                                warming == null ? null : warming.index()),
                         Scans::planner)
                 .tasks();
     }

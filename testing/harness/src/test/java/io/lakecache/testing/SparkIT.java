@@ -1,7 +1,5 @@
 package io.lakecache.testing;
 
-import java.util.Collections;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +7,7 @@ import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sql.Answer;
 import io.lakecache.testing.sql.SparkSqlSession;
 import io.lakecache.testing.sql.SqlSession;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +20,7 @@ class SparkIT {
     private static final List<String> TABLES = List.of("lake.it.numbers", "delta_numbers", "parquet_numbers");
     private static final String FILTERED = "SELECT count(*), sum(id), max(s) FROM %s WHERE s LIKE '%%777%%'";
     private static final String SUMS = "SELECT length(s), count(*), sum(id) FROM %s GROUP BY 1 ORDER BY 1";
-private static final String SCAN = "SELECT sum(id), max(s) FROM %s";
+    private static final String SCAN = "SELECT sum(id), max(s) FROM %s";
 
     private static Sandbox sandbox;
     private static SqlSession stock;
@@ -63,17 +62,21 @@ private static final String SCAN = "SELECT sum(id), max(s) FROM %s";
                 assertThat(lake.require("EXPLAIN " + FILTERED.formatted(table)).value())
                         .containsPattern("last run \\[hits=[1-9]");
             }
-            String join = "SELECT count(*), max(s) FROM %s JOIN VALUES (7, 1), (70000, 1), (9, 0) keys(k, w) ON id = k WHERE w = 1";
-Collections.nCopies(3, join).forEach(query -> compare(lake, query, TABLES.get(0)));
-assertThat(lake.require("EXPLAIN " + join.formatted(TABLES.get(0))).value()).containsPattern("last run \\[hits=[1-9]");
+            String join =
+                    "SELECT count(*), max(s) FROM %s JOIN VALUES (7, 1), (70000, 1), (9, 0) keys(k, w) ON id = k WHERE w = 1";
+            Collections.nCopies(3, join).forEach(query -> compare(lake, query, TABLES.get(0)));
+            assertThat(lake.require("EXPLAIN " + join.formatted(TABLES.get(0))).value())
+                    .containsPattern("last run \\[hits=[1-9]");
 
-lake.require("SET spark.lakecache.resultCache.enabled = true");
-for (String query : List.of(SUMS, SUMS, SUMS.replace("sum(id)", "max(id)"))) { compare(lake, query, TABLES.get(0)); }
-assertThat(statistic(lake, "resultCache.hits")).isEqualTo(1);
-assertThat(statistic(lake, "resultCache.partialHits")).isPositive();
-lake.require("SET spark.lakecache.resultCache.enabled = false");
+            lake.require("SET spark.lakecache.resultCache.enabled = true");
+            for (String query : List.of(SUMS, SUMS, SUMS.replace("sum(id)", "max(id)"))) {
+                compare(lake, query, TABLES.get(0));
+            }
+            assertThat(statistic(lake, "resultCache.hits")).isEqualTo(1);
+            assertThat(statistic(lake, "resultCache.partialHits")).isPositive();
+            lake.require("SET spark.lakecache.resultCache.enabled = false");
 
-stock.require("DELETE FROM lake.it.numbers WHERE id % 10 = 0");
+            stock.require("DELETE FROM lake.it.numbers WHERE id % 10 = 0");
             stock.require("DELETE FROM delta_numbers WHERE id % 10 = 0");
 
             // The application outlives the loss of an executor, and of what that held in memory.

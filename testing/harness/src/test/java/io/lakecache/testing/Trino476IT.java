@@ -8,6 +8,7 @@ import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.TrinoVersion;
 import io.lakecache.testing.sql.Answer;
 import io.lakecache.testing.sql.SqlSession;
+import java.io.BufferedReader;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,6 +50,60 @@ class Trino476IT {
         try (SqlSession _ = trino;
                 SqlSession _ = spark) {
             sandbox.stop();
+        }
+    }
+
+    @Test
+    void theCommandLineClientGetsCachedResultsOfAnotherPluginsTables() throws Exception {
+        trino.require("CREATE TABLE lake_delta.it.totals AS SELECT * FROM (VALUES 10, 20, 30) u(x)");
+        String sum = "SELECT sum(x) FROM lake_delta.it.totals;";
+        ProcessBuilder client = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-jar",
+                "target/trino-cli.jar",
+                "--server",
+                sandbox.endpointUrl().replace("jdbc:trino", "http"),
+                "--execute",
+                sum + "EXPLAIN " + sum + sum + "INSERT INTO stock_delta.it.totals VALUES 40;" + sum);
+        try (BufferedReader output = client.redirectErrorStream(true).start().inputReader()) {
+            assertThat(output.lines()).containsSubsequence("\"60\"", "\"Lakecache result: hit", "\"60\"", "\"100\"");
+        }
+    }
+
+    @Test
+    void sparkUsesTrinosKeyIndexAndSeesItsWrites() throws Exception {
+        trino.require("SET SESSION lake.parquet_writer_block_size = '100kB'");
+        trino.require(
+                "CREATE TABLE lake.it.keyed AS SELECT CAST(o_orderkey * 7919 % 600011 AS decimal(9, 0)) k, o_clerk c, o_comment FROM tpch.\"sf0.1\".orders");
+        trino.require("RESET SESSION lake.parquet_writer_block_size");
+        try (SqlSession endpoint = sandbox.trinoEndpoint()) {
+            endpoint.require(
+                    "CREATE KEY INDEX ON lake.it.keyed (k, c) PROPERTIES('persistent_index_type' = 'CLOUD_NATIVE')");
+        }
+        List<String> key = trino.require("SELECT k, c FROM stock.it.keyed ORDER BY o_comment LIMIT 1")
+                .rows()
+                .getFirst();
+        String query =
+                "SELECT o_comment FROM lake.it.keyed WHERE k = %s AND c = '%s'".formatted(key.get(0), key.get(1));
+        String statistic = "SELECT sum(value) FROM %s.system.cache_statistics WHERE name = 'keyIndex.%s'";
+        assertThat(compare(query.replace("lake.", "$.")).rows()).hasSize(1);
+        assertThat(trino.require(statistic.formatted("lake", "hits")).value()).isNotEqualTo("0");
+        try (SqlSession lake = sandbox.spark().lakecache(Map.of("spark.sql.catalogImplementation", "in-memory"))) {
+            assertThat(lake.require(query).rows())
+                    .isEqualTo(spark.require(query).rows());
+            assertThat(Stream.of("hits", "misses", "indexedRows")
+                            .map(name -> lake.require(statistic.formatted("lakecache", name))
+                                    .value()
+                                    .equals("0")))
+                    .containsExactly(false, true, true);
+
+            // The same application has a result of a Delta Lake table that Trino then writes.
+            trino.require("CREATE TABLE stock_delta.it.shared WITH (location = 's3://lake/shared') AS SELECT 60 x");
+            String sum = "SELECT sum(x) FROM delta.`s3a://lake/shared`";
+            lake.require(sum);
+            assertThat(lake.require("EXPLAIN " + sum).value()).contains("LakecacheResult hit");
+            trino.require("INSERT INTO stock_delta.it.shared VALUES 40");
+            assertThat(lake.require(sum).value()).isEqualTo("100");
         }
     }
 

@@ -1,7 +1,5 @@
 package io.lakecache.testing;
 
-import java.util.Collections;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +11,7 @@ import io.lakecache.testing.sql.SqlSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -59,18 +58,25 @@ class TrinoIT {
                 .isEqualTo(statistic("predicateCache.learnt"))
                 .isPositive();
 
-        String join = "SELECT count(*), max(l_tax) FROM $.it.lineitem JOIN tpch.tiny.part ON l_partkey = p_partkey WHERE p_size = 7";
-Collections.nCopies(2, join).forEach(TrinoIT::compare);
-long served = statistic("rowCache.rows");
-compare(join);
-assertThat(statistic("rowCache.rows")).as("rows served under a join's filter").isGreaterThan(served);
+        String join =
+                "SELECT count(*), max(l_tax) FROM $.it.lineitem JOIN tpch.tiny.part ON l_partkey = p_partkey WHERE p_size = 7";
+        Collections.nCopies(2, join).forEach(TrinoIT::compare);
+        long served = statistic("rowCache.rows");
+        compare(join);
+        assertThat(statistic("rowCache.rows"))
+                .as("rows served under a join's filter")
+                .isGreaterThan(served);
 
-try (SqlSession endpoint = sandbox.trinoEndpoint()) {
-Collections.nCopies(2, SCAN).forEach(query -> assertThat(endpoint.require(query.replace("$", "lake")).rows()).isEqualTo(compare(query).answer().rows()));
-assertThat(statistic("resultCache.hits")).isEqualTo(1);
-}
+        try (SqlSession endpoint = sandbox.trinoEndpoint()) {
+            Collections.nCopies(2, SCAN)
+                    .forEach(query -> assertThat(
+                                    endpoint.require(query.replace("$", "lake")).rows())
+                            .isEqualTo(compare(query).answer().rows()));
+            assertThat(statistic("resultCache.hits")).isEqualTo(1);
+        }
 
-try (SqlSession session = sandbox.trino()) { session.require("DELETE FROM stock.it.lineitem WHERE l_orderkey % 10 = 0");
+        try (SqlSession session = sandbox.trino()) {
+            session.require("DELETE FROM stock.it.lineitem WHERE l_orderkey % 10 = 0");
             session.require("INSERT INTO stock.it.lineitem SELECT * FROM stock.it.lineitem WHERE l_shipmode = 'AIR'");
         }
         compare(FILTERED);

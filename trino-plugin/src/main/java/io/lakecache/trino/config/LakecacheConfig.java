@@ -25,6 +25,7 @@ public final class LakecacheConfig {
     private boolean predicateCacheEnabled = true;
     private boolean rowCacheEnabled = true;
     private boolean resultCacheEnabled = true;
+    private boolean keyIndexEnabled = true;
     private int minRuns = Admission.DEFAULT.minRuns();
     private double maxSelectivity = Admission.DEFAULT.maxSelectivity();
 
@@ -143,6 +144,39 @@ public final class LakecacheConfig {
     @ConfigDescription("The coordinator's heap for results")
     public LakecacheConfig setResultCacheMaxMemory(DataSize value) {
         budgets.put(Budget.RESULT_MEMORY, value.toBytes());
+        return this;
+    }
+
+    public boolean isKeyIndexEnabled() {
+        return keyIndexEnabled;
+    }
+
+    @Config(PREFIX + "key-index.enabled")
+    @ConfigDescription("Whether sessions use key indexes by default")
+    public LakecacheConfig setKeyIndexEnabled(boolean value) {
+        keyIndexEnabled = value;
+        return this;
+    }
+
+    public DataSize getKeyIndexMaxSize() {
+        return budget(Budget.INDEX_DISK);
+    }
+
+    @Config(PREFIX + "key-index.max-size")
+    @ConfigDescription("Disk for key indexes, over all directories")
+    public LakecacheConfig setKeyIndexMaxSize(DataSize value) {
+        budgets.put(Budget.INDEX_DISK, value.toBytes());
+        return this;
+    }
+
+    public DataSize getKeyIndexMaxMemory() {
+        return budget(Budget.INDEX_MEMORY);
+    }
+
+    @Config(PREFIX + "key-index.max-memory")
+    @ConfigDescription("Heap for MEMORY key indexes")
+    public LakecacheConfig setKeyIndexMaxMemory(DataSize value) {
+        budgets.put(Budget.INDEX_MEMORY, value.toBytes());
         return this;
     }
 

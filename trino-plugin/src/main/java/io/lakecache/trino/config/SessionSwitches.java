@@ -12,6 +12,8 @@ public final class SessionSwitches {
 
     private static final String RESULT_CACHE = "result_cache_enabled";
 
+    private static final String KEY_INDEX = "key_index_enabled";
+
     private SessionSwitches() {}
 
     public static List<PropertyMetadata<?>> properties(LakecacheConfig config) {
@@ -35,7 +37,9 @@ public final class SessionSwitches {
                         RESULT_CACHE,
                         "Keep and serve, through Lakecache's endpoint, the results of queries on this catalog",
                         config.isResultCacheEnabled(),
-                        false));
+                        false),
+                PropertyMetadata.booleanProperty(
+                        KEY_INDEX, "Look keys up in a table's key index", config.isKeyIndexEnabled(), false));
     }
 
     public static boolean isBlockCacheEnabled(ConnectorSession session) {
@@ -48,6 +52,10 @@ public final class SessionSwitches {
 
     public static boolean isResultCacheEnabled(ConnectorSession session) {
         return session.getProperty(RESULT_CACHE, Boolean.class);
+    }
+
+    public static boolean isKeyIndexEnabled(ConnectorSession session) {
+        return session.getProperty(KEY_INDEX, Boolean.class);
     }
 
     public static boolean isRowCacheEnabled(ConnectorSession session) {

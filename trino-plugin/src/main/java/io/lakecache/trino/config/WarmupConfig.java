@@ -29,6 +29,7 @@ public final class WarmupConfig {
     private Duration pollInterval = new Duration((double) DEFAULT.pollInterval().toSeconds(), TimeUnit.SECONDS);
     private DataSize adaptiveMaxSize = DataSize.succinctBytes(DEFAULT.adaptiveMaxBytes());
     private double adaptiveTimeShare = DEFAULT.adaptiveTimeShare();
+    private String indexLocation = "";
     private Optional<String> jdbcUrl = Optional.empty();
     private Optional<String> user = Optional.empty();
     private Optional<String> password = Optional.empty();
@@ -43,7 +44,8 @@ public final class WarmupConfig {
                 WarmupSettings.patterns(WarmupSettings.DENIED_TABLES, deniedTables),
                 java.time.Duration.ofMillis(pollInterval.toMillis()),
                 adaptiveMaxSize.toBytes(),
-                adaptiveTimeShare);
+                adaptiveTimeShare,
+                indexLocation);
     }
 
     public String getStateLocation() {
@@ -54,6 +56,17 @@ public final class WarmupConfig {
     @ConfigDescription("Where tasks, preload lists and rules are kept: a directory or a URI")
     public WarmupConfig setStateLocation(String value) {
         stateLocation = value;
+        return this;
+    }
+
+    public String getIndexLocation() {
+        return indexLocation;
+    }
+
+    @Config(PREFIX + WarmupSettings.INDEX_LOCATION)
+    @ConfigDescription("Where the segments of CLOUD_NATIVE key indexes are kept")
+    public WarmupConfig setIndexLocation(String value) {
+        indexLocation = value;
         return this;
     }
 

@@ -8,6 +8,7 @@ import io.lakecache.trino.scan.VersionedSplitManager;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.plugin.hive.HiveSplit;
 import io.trino.plugin.hive.HiveTableHandle;
+import io.trino.plugin.hive.util.AcidTables;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
@@ -31,7 +32,7 @@ record HiveContents(HiveFormat.Running hive) implements TableContents {
         HiveTableHandle table = (HiveTableHandle) handle;
         if (hive.cachesListings()
                 || table.getTableParameters()
-                        .map(io.trino.plugin.hive.util.AcidTables::isTransactionalTable)
+                        .map(AcidTables::isTransactionalTable)
                         .orElse(false)) {
             throw new UncacheableException(
                     "it reads a Hive table that is transactional, or whose listings Trino caches");

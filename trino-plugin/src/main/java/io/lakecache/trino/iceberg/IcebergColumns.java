@@ -1,5 +1,7 @@
 package io.lakecache.trino.iceberg;
 
+import com.google.common.base.Suppliers;
+import io.lakecache.index.IndexedRange;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.trino.scan.StockConnector;
 import io.trino.plugin.iceberg.IcebergColumnHandle;
@@ -7,10 +9,12 @@ import io.trino.plugin.iceberg.IcebergTableHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.Type;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.types.Types.NestedField;
@@ -18,10 +22,12 @@ import org.apache.iceberg.types.Types.NestedField;
 /** Identifies columns by field id, type and default. A rename keeps what is cached; a drop and re-add does not. */
 final class IcebergColumns implements StockConnector.TableColumns {
     private final IcebergTableHandle table;
-    private final Map<ColumnHandle, Optional<Fingerprint>> ids = new HashMap<>();
+    private final Supplier<Schema> schema;
+    private final Map<ColumnHandle, Optional<Fingerprint>> ids = new ConcurrentHashMap<>();
 
     IcebergColumns(IcebergTableHandle table) {
         this.table = table;
+        this.schema = Suppliers.memoize(() -> SchemaParser.fromJson(table.getTableSchemaJson()));
     }
 
     @Override
@@ -61,10 +67,23 @@ final class IcebergColumns implements StockConnector.TableColumns {
         return ((IcebergColumnHandle) column).getType();
     }
 
+    @Override
+    public Optional<String> portableId(ColumnHandle column) {
+        return Optional.ofNullable(schema.get().findField(((IcebergColumnHandle) column).getId()))
+                .filter(_ -> table.getNameMappingJson().isEmpty())
+                .flatMap(field -> IndexedRange.Portable.column(
+                        field.fieldId(), field.type().toString(), field.initialDefault() != null));
+    }
+
+    @Override
+    public Set<String> identifierFields() {
+        return schema.get().identifierFieldNames();
+    }
+
     private Optional<Fingerprint> identify(IcebergColumnHandle column) {
         // Metadata columns are not in the table's schema.
-        NestedField field = SchemaParser.fromJson(table.getTableSchemaJson())
-                .findField(column.getBaseColumnIdentity().getId());
+        NestedField field =
+                schema.get().findField(column.getBaseColumnIdentity().getId());
         if (field == null) {
             return Optional.empty();
         }

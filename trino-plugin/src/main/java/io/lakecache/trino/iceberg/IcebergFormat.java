@@ -9,6 +9,7 @@ import io.trino.plugin.iceberg.IcebergFileSystemFactory;
 import io.trino.plugin.iceberg.IcebergPageSourceProviderFactory;
 import io.trino.plugin.iceberg.IcebergTableHandle;
 import io.trino.plugin.iceberg.TableType;
+import io.trino.plugin.iceberg.catalog.TrinoCatalogFactory;
 import io.trino.spi.connector.ConnectorContext;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSplit;
@@ -50,8 +51,7 @@ public final class IcebergFormat implements TableFormat {
 
         @Override
         public TableContents contents() {
-            return new IcebergContents(
-                    started.parts().getInstance(io.trino.plugin.iceberg.catalog.TrinoCatalogFactory.class));
+            return new IcebergContents(started.parts().getInstance(TrinoCatalogFactory.class));
         }
 
         @Override

@@ -1,10 +1,14 @@
 package io.lakecache.trino.iceberg;
 
+import io.lakecache.block.Source;
 import io.lakecache.scan.ScanRange;
 import io.lakecache.trino.scan.DataRange;
 import io.lakecache.trino.scan.SplitRequest;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoInput;
 import io.trino.plugin.iceberg.IcebergColumnHandle;
 import io.trino.plugin.iceberg.IcebergErrorCode;
+import io.trino.plugin.iceberg.IcebergFileFormat;
 import io.trino.plugin.iceberg.IcebergSplit;
 import io.trino.plugin.iceberg.IcebergTableHandle;
 import io.trino.plugin.iceberg.IcebergUtil;
@@ -15,9 +19,11 @@ import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.TupleDomain;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.types.Types;
 
 /** One split of a data file. */
 record IcebergRange(
@@ -39,6 +45,19 @@ record IcebergRange(
                                 DataRange.pruning(table.getUnenforcedPredicate(), prune ? implied : TupleDomain.all())),
                         List.copyOf(withOffset(columns)))
                 .open(stock);
+    }
+
+    @Override
+    public Optional<Source> parquetFile() {
+        return file.format() != IcebergFileFormat.PARQUET
+                ? Optional.empty()
+                : Optional.of((position, buffer, offset, length) -> {
+                    try (TrinoInput input = deletes.fileSystem()
+                            .newInputFile(Location.of(file.extent().location()), file.size())
+                            .newInput()) {
+                        input.readFully(position, buffer, offset, length);
+                    }
+                });
     }
 
     @Override
@@ -72,7 +91,7 @@ record IcebergRange(
                 .toList();
     }
 
-    private IcebergColumnHandle handle(org.apache.iceberg.types.Types.NestedField field) {
+    private IcebergColumnHandle handle(Types.NestedField field) {
         return IcebergUtil.getColumnHandle(field, deletes.services().context().getTypeManager());
     }
 }

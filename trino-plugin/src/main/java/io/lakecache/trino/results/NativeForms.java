@@ -64,6 +64,17 @@ public final class NativeForms {
                         text(pattern(rule.pattern())),
                         text(rule.allow() ? "ALLOW" : "DENY"));
             case Statement.DropRule rule -> call(sessionCatalog, "drop_cache_rule", text(pattern(rule.pattern())));
+            case Statement.CreateIndex create ->
+                call(
+                        catalog(create.table()),
+                        "create_key_index",
+                        name(create.table()),
+                        create.columns().isEmpty() ? "NULL" : array(create.columns()),
+                        "MAP(ARRAY['persistent_index_type'], %s)"
+                                .formatted(array(List.of(create.persistence().name()))),
+                        Boolean.toString(create.ifNotExists()));
+            case Statement.DropIndex drop ->
+                call(catalog(drop.table()), "drop_key_index", name(drop.table()), Boolean.toString(drop.ifExists()));
             case Statement.Configure change ->
                 call(endpointCatalog, "set_cache_setting", text(change.key()), text(change.value()));
             case Statement.Show show -> select(show.shape());
@@ -93,7 +104,7 @@ public final class NativeForms {
         return call(
                 catalog,
                 "clear_cache",
-                text(table == null ? null : Dialect.TRINO.quote(table.parts())),
+                name(table),
                 text(
                         clear.layers().size() == 1
                                 ? clear.layers().iterator().next().name()
@@ -114,6 +125,10 @@ public final class NativeForms {
 
     private static String system(String catalog, String name) {
         return Dialect.TRINO.quote(List.of(catalog, "system", name));
+    }
+
+    private static String name(@Nullable TableReference table) {
+        return text(table == null ? null : Dialect.TRINO.quote(table.parts()));
     }
 
     private static String pattern(TablePattern pattern) {

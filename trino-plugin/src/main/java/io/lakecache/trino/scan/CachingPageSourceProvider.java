@@ -1,9 +1,12 @@
 package io.lakecache.trino.scan;
 
 import io.lakecache.fetch.Warming;
+import io.lakecache.index.KeyIndex;
+import io.lakecache.index.KeyIndexes;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
+import io.lakecache.predicate.Matches;
 import io.lakecache.rows.ScanColumn;
 import io.lakecache.scan.Hit;
 import io.lakecache.scan.Learning;
@@ -11,6 +14,8 @@ import io.lakecache.scan.RangeRead;
 import io.lakecache.trino.config.SessionSwitches;
 import io.lakecache.trino.engine.CompiledFilter;
 import io.lakecache.trino.files.ReadContext;
+import io.trino.spi.StandardErrorCode;
+import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
@@ -22,6 +27,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +39,7 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
     private final StockConnector connector;
     private final ScanServices services;
 
+    private final KeyIndexes.Storage storage;
     private final StockConnector.RangeOpener ranges;
 
     /** The scan's filter, as of the join filters that its latest split saw. */
@@ -40,10 +47,11 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
 
     private record Planned(Fingerprint own, TupleDomain<ColumnHandle> joins, Optional<PlannedFilter> filter) {}
 
-    public CachingPageSourceProvider(StockConnector connector, ScanServices services) {
+    public CachingPageSourceProvider(StockConnector connector, ScanServices services, KeyIndexes.Storage storage) {
         super(connector.connector().getPageSourceProviderFactory().createPageSourceProvider());
         this.connector = connector;
         this.services = services;
+        this.storage = storage;
 
         this.ranges = connector.newRangeOpener(stock);
     }
@@ -83,11 +91,36 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
     private ConnectorPageSource warm(
             SplitRequest asked, SplitWarmup warmup, Optional<SplitFilter> filter, ReadContext context) {
         SplitRequest request = warmup.adapt(asked);
+        KeyIndex index = warmup.warming().index();
+        if (index != null) {
+            return index(request, index, context.counters());
+        }
         return new WarmupPageSource(
                 services.cache().warmups().join(warmup.warming()).start(ranges.extents(request, context)),
                 warmup,
                 services.self(),
                 () -> filter.map(known -> plan(request, known, warmup.warming(), context.counters())));
+    }
+
+    /** A split that cannot be indexed is left to be scanned. */
+    private ConnectorPageSource index(SplitRequest request, KeyIndex index, Counters counters) {
+        try {
+            ScanKey key = ScanKey.of(
+                            index, request, connector.table(request.table()).orElseThrow())
+                    .orElse(null);
+            DataRange range =
+                    key == null ? null : ranges.open(request, TupleDomain.all()).orElse(null);
+            return key == null || range == null
+                    ? new EmptyPageSource()
+                    : services.cache()
+                            .indexes()
+                            .build(key.of(range, connector.file(request.split()).location()), storage, counters)
+                            .<ConnectorPageSource>map(builder -> new IndexingPageSource(range, key, builder))
+                            .orElseGet(EmptyPageSource::new);
+        } catch (IOException e) {
+            throw new TrinoException(
+                    StandardErrorCode.GENERIC_INTERNAL_ERROR, "Cannot index a file: " + e.getMessage(), e);
+        }
     }
 
     private PlannedRead asStock(SplitRequest request) {
@@ -103,7 +136,11 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
             PlannedFilter filter =
                     joins.isNone() ? null : filter(request, own, joins, warming).orElse(null);
             if (filter == null) {
-                counters.add(Counter.PREDICATE_MISSES, own.expression().isEmpty() ? 0 : 1);
+                counters.add(
+                        Counter.PREDICATE_MISSES,
+                        own.expression().isEmpty() || !SessionSwitches.isPredicateCacheEnabled(request.session())
+                                ? 0
+                                : 1);
                 return asStock(request);
             }
             return ranges.open(request.withJoins(filter.joins()), filter.implied())
@@ -143,8 +180,19 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
                         new BlockFormat(table.type(column), services.engine().blockSerde())))
                 .toList();
         RangeLayout layout = new RangeLayout(range, columns, request.columns().size());
+        Supplier<Optional<Matches>> indexed = () -> filter.lookup()
+                .flatMap(lookup -> services.cache()
+                        .indexes()
+                        .find(
+                                lookup.key()
+                                        .of(
+                                                range,
+                                                connector.file(request.split()).location()),
+                                lookup.hashes(),
+                                storage,
+                                counters));
         RangeRead<Block, Block> read =
-                services.cache().scans().open(range.range(), filter.filter(), scanColumns, counters);
+                services.cache().scans().open(range.range(), filter.filter(), scanColumns, indexed, counters);
         return new PlannedRead(
                 read,
                 switch (read) {

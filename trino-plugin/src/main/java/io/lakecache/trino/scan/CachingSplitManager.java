@@ -2,6 +2,7 @@ package io.lakecache.trino.scan;
 
 import io.lakecache.fetch.NewestFirst;
 import io.lakecache.fetch.Warming;
+import io.lakecache.index.KeyIndex;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.placement.Placement;
 import io.lakecache.trino.config.SessionSwitches;
@@ -59,7 +60,10 @@ public record CachingSplitManager(
         if (name == null || columns == null) {
             return splits.get();
         }
-        Optional<EngineFilter> filter = describe(session, columns, request.constraint());
+        Optional<KeyIndex> index =
+                SessionSwitches.isKeyIndexEnabled(session) ? policy.keyIndex(name) : Optional.empty();
+        boolean filtering = SessionSwitches.isPredicateCacheEnabled(session) || index.isPresent();
+        Optional<EngineFilter> filter = filtering ? describe(session, columns, request.constraint()) : Optional.empty();
         WarmupScans.Scan warmup = services.warmups().find(session, name).orElse(null);
         if (warmup != null) {
             return warmup.replay().isPresent()
@@ -71,9 +75,10 @@ public record CachingSplitManager(
                             warmup.replay().get())
                     : warm(session, splits, columns, warmup.warming(), filter);
         }
-        Optional<SplitFilter> admitted = SessionSwitches.isPredicateCacheEnabled(session)
-                ? Optional.of(filter.map(known -> admit(session, name, columns, known))
-                        .orElse(SplitFilter.NONE))
+        Optional<SplitFilter> admitted = filtering
+                ? Optional.of(filter.map(known -> admit(session, name, columns, known, index.isPresent()))
+                        .orElse(SplitFilter.NONE)
+                        .with(index))
                 : Optional.empty();
         return admitted.isEmpty() && !SessionSwitches.isBlockCacheEnabled(session)
                 ? splits.get()
@@ -91,9 +96,7 @@ public record CachingSplitManager(
     private Optional<EngineFilter> describe(
             ConnectorSession session, StockConnector.TableColumns columns, Constraint constraint) {
         try {
-            return SessionSwitches.isPredicateCacheEnabled(session)
-                    ? services.engine().describe(session, constraint, columns::id)
-                    : Optional.empty();
+            return services.engine().describe(session, constraint, columns::id);
         } catch (RuntimeException | StackOverflowError e) {
             LOG.debug("The filter of query {} runs uncached", session.getQueryId(), e);
             return Optional.empty();
@@ -101,8 +104,13 @@ public record CachingSplitManager(
     }
 
     private SplitFilter admit(
-            ConnectorSession session, SchemaTableName name, StockConnector.TableColumns columns, EngineFilter filter) {
-        if (filter.expression().length() <= HotFilter.MAX_CHARACTERS) {
+            ConnectorSession session,
+            SchemaTableName name,
+            StockConnector.TableColumns columns,
+            EngineFilter filter,
+            boolean indexed) {
+        if (SessionSwitches.isPredicateCacheEnabled(session)
+                && filter.expression().length() <= HotFilter.MAX_CHARACTERS) {
             Fingerprint scan = Fingerprint.of("scan")
                     .add(filter.id())
                     .add(columns.predicate().hashCode())
@@ -120,7 +128,7 @@ public record CachingSplitManager(
                                     .distinct()
                                     .toList()));
         }
-        if (filter.expression().length() <= LARGE_FILTER_CHARACTERS) {
+        if (indexed || filter.expression().length() <= LARGE_FILTER_CHARACTERS) {
             return SplitFilter.of(filter, false);
         }
         return services.cache()
@@ -140,13 +148,14 @@ public record CachingSplitManager(
             StockConnector.TableColumns columns,
             Warming warming,
             Optional<EngineFilter> filter) {
-        if (!services.hasBlockCache() || !SessionSwitches.isBlockCacheEnabled(session)) {
+        if (warming.index() == null && (!services.hasBlockCache() || !SessionSwitches.isBlockCacheEnabled(session))) {
             throw new TrinoException(
                     StandardErrorCode.NOT_SUPPORTED,
                     "Cannot warm a table while the block cache is off, or fs.cache.enabled is set");
         }
-        filter.ifPresent(
-                known -> services.cache().history().promote(columns.location(), known.id(), services.admission()));
+        filter.filter(known -> known.expression().length() > LARGE_FILTER_CHARACTERS)
+                .ifPresent(known ->
+                        services.cache().history().promote(columns.location(), known.id(), services.admission()));
         NewestFirst partitions = new NewestFirst();
         return place(
                 new NewestFirstSplitSource(

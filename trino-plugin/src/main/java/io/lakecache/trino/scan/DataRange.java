@@ -1,11 +1,13 @@
 package io.lakecache.trino.scan;
 
+import io.lakecache.block.Source;
 import io.lakecache.scan.ScanRange;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.TupleDomain;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The rows of one split, with its deletes held apart so that what we cache is true of every snapshot. */
@@ -18,6 +20,11 @@ public interface DataRange {
      * @param prune whether the reader may leave out rows that the filter being learnt rules out
      */
     ConnectorPageSource openReader(List<ColumnHandle> columns, boolean prune);
+
+    /** The bytes of the range's file, if it is a Parquet file of an Iceberg table. */
+    default Optional<Source> parquetFile() {
+        return Optional.empty();
+    }
 
     default boolean hasDeletes() {
         return false;

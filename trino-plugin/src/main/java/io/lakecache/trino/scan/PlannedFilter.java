@@ -1,9 +1,11 @@
 package io.lakecache.trino.scan;
 
+import com.google.common.base.Suppliers;
 import io.lakecache.fetch.Warming;
 import io.lakecache.filter.FilterIds;
 import io.lakecache.filter.FilterPlan;
 import io.lakecache.filter.FilterPlanner;
+import io.lakecache.index.KeyHash;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.scan.ScanFilter;
 import io.lakecache.trino.config.SessionSwitches;
@@ -36,8 +38,12 @@ record PlannedFilter(
         Map<Fingerprint, ColumnHandle> columns,
         TupleDomain<ColumnHandle> implied,
         TupleDomain<ColumnHandle> joins,
-        Supplier<Optional<CompiledFilter>> code) {
+        Supplier<Optional<CompiledFilter>> code,
+        Optional<Lookup> lookup) {
     private static final Logger LOG = LoggerFactory.getLogger(PlannedFilter.class);
+
+    /** The keys that the filter asks of the table's index. */
+    record Lookup(ScanKey key, List<Long> hashes) {}
 
     /** Counts a run. Empty if no entry can serve the scan, and it is not to learn. */
     static Optional<PlannedFilter> of(
@@ -70,11 +76,16 @@ record PlannedFilter(
                 engine.scope(session),
                 conjuncts.stream().map(Conjunct::term).toList(),
                 session.getQueryId().hashCode());
-        FilterPlan plan = warming != null || own.repeated()
-                ? planner.promote(scan, services.admission())
-                : planner.plan(scan, services.admission());
+        FilterPlan plan = !SessionSwitches.isPredicateCacheEnabled(session)
+                ? FilterPlan.none(scan.scope())
+                : warming != null || own.repeated()
+                        ? planner.promote(scan, services.admission())
+                        : planner.plan(scan, services.admission());
         FilterIds ids = plan.ids(Optional::of);
-        if (ids.isEmpty()) {
+        Optional<Lookup> lookup = own.index()
+                .flatMap(index -> ScanKey.of(index, request, table))
+                .flatMap(key -> KeyHash.wanted(scan.conjuncts(), key.ids()).map(hashes -> new Lookup(key, hashes)));
+        if (ids.isEmpty() && lookup.isEmpty()) {
             return Optional.empty();
         }
         List<Conjunct> target = conjuncts.stream()
@@ -92,7 +103,8 @@ record PlannedFilter(
                         .transformKeys(columns::get),
                 joins.filter(
                         (column, _) -> byJoinColumn.containsKey(column) && target.contains(byJoinColumn.get(column))),
-                com.google.common.base.Suppliers.memoize(() -> compile(engine, session, target))));
+                Suppliers.memoize(() -> compile(engine, session, target)),
+                lookup));
     }
 
     private static Optional<CompiledFilter> compile(Engine engine, ConnectorSession session, List<Conjunct> conjuncts) {

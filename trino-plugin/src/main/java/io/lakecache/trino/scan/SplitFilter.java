@@ -3,6 +3,7 @@ package io.lakecache.trino.scan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.lakecache.index.KeyIndex;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.trino.engine.Conjunct;
 import io.lakecache.trino.engine.Engine;
@@ -15,6 +16,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.zip.DeflaterInputStream;
 import java.util.zip.InflaterInputStream;
@@ -24,6 +26,7 @@ import java.util.zip.InflaterInputStream;
  *
  * @param repeated the coordinator has seen it run often enough
  * @param expression deflated and in Base64; empty if the scan has none
+ * @param index the table's key index, if the session may use one
  */
 public record SplitFilter(
         @JsonProperty("high") long high,
@@ -32,9 +35,10 @@ public record SplitFilter(
         @JsonProperty("repeated") boolean repeated,
         @JsonProperty("expression") String expression,
         @JsonProperty("symbols") List<String> symbols,
-        @JsonProperty("columns") List<ColumnHandle> columns) {
+        @JsonProperty("columns") List<ColumnHandle> columns,
+        @JsonProperty("index") Optional<KeyIndex> index) {
     /** For a scan that only joins may filter. */
-    static final SplitFilter NONE = new SplitFilter(0, 0, true, false, "", List.of(), List.of());
+    static final SplitFilter NONE = new SplitFilter(0, 0, true, false, "", List.of(), List.of(), Optional.empty());
 
     static SplitFilter of(EngineFilter filter, boolean repeated) {
         try (InputStream deflated = new DeflaterInputStream(
@@ -47,10 +51,15 @@ public record SplitFilter(
                     repeated,
                     expression,
                     filter.symbols(),
-                    filter.columns());
+                    filter.columns(),
+                    Optional.empty());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    SplitFilter with(Optional<KeyIndex> other) {
+        return new SplitFilter(high, low, stable, repeated, expression, symbols, columns, other);
     }
 
     Fingerprint id() {

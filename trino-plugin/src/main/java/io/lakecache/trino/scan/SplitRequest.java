@@ -1,5 +1,6 @@
 package io.lakecache.trino.scan;
 
+import com.google.common.reflect.Reflection;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
@@ -46,7 +47,7 @@ public record SplitRequest(
 
     /** Parquet's page indexes skip rows in a way that its row numbers, and our counting, do not follow. */
     public SplitRequest withoutPageIndexes() {
-        ConnectorSession plain = com.google.common.reflect.Reflection.newProxy(
+        ConnectorSession plain = Reflection.newProxy(
                 ConnectorSession.class,
                 (_, method, arguments) ->
                         method.getName().equals("getProperty") && arguments[0].equals("parquet_use_column_index")

@@ -15,9 +15,11 @@ import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.Type;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A running stock connector, and how to look inside its handles. */
 public interface StockConnector {
@@ -75,7 +77,17 @@ public interface StockConnector {
         /** Everything that decides the column's values in a given file. Empty for a metadata column. */
         Optional<Fingerprint> id(ColumnHandle column);
 
-        io.trino.spi.type.Type type(ColumnHandle column);
+        Type type(ColumnHandle column);
+
+        /** Identifies a key's column in a way that Spark does too. */
+        default Optional<String> portableId(ColumnHandle column) {
+            return Optional.empty();
+        }
+
+        /** The columns that the table names as its key. */
+        default Set<String> identifierFields() {
+            return Set.of();
+        }
     }
 
     /** Looks inside splits. */

@@ -14,16 +14,19 @@ import io.lakecache.sql.WarmupOptions;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.procedure.Procedure;
 import io.trino.spi.procedure.Procedure.Argument;
+import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.BooleanType;
 import io.trino.spi.type.MapType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeOperators;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +55,18 @@ public final class Procedures {
                 procedure("set_preload_tables", "setPreloadTables", text("TABLES"), optional("VCLUSTER", VARCHAR)),
                 procedure("clear_cache", "clearCache", optional("TABLE_NAME", VARCHAR), optional("LAYER", VARCHAR)),
                 procedure("set_cache_setting", "setCacheSetting", text("NAME"), text("VALUE")),
+                procedure(
+                        "create_key_index",
+                        "createKeyIndex",
+                        text("TABLE_NAME"),
+                        optional("COLUMNS", new ArrayType(VARCHAR)),
+                        optional("PROPERTIES", PROPERTIES_TYPE),
+                        optional("IF_NOT_EXISTS", BooleanType.BOOLEAN)),
+                procedure(
+                        "drop_key_index",
+                        "dropKeyIndex",
+                        text("TABLE_NAME"),
+                        optional("IF_EXISTS", BooleanType.BOOLEAN)),
                 procedure("create_cache_rule", "createCacheRule", text("PATTERN"), text("ACTION")),
                 procedure("drop_cache_rule", "dropCacheRule", text("PATTERN")));
     }
@@ -101,6 +116,35 @@ public final class Procedures {
         catalog.execute(
                 session,
                 () -> new Statement.Configure(required("name", name), required("value", value), Position.NONE));
+    }
+
+    public void createKeyIndex(
+            ConnectorSession session,
+            @Nullable String table,
+            @Nullable List<?> columns,
+            @Nullable Map<?, ?> properties,
+            @Nullable Boolean ifNotExists) {
+        Map<String, String> given = new HashMap<>();
+        Optional.ofNullable(properties)
+                .ifPresent(all ->
+                        all.forEach((key, value) -> given.put(String.valueOf(key), Objects.toString(value, ""))));
+        catalog.execute(
+                session,
+                () -> new Statement.CreateIndex(
+                        TableReference.parse(required("table_name", table), Dialect.TRINO),
+                        columns == null
+                                ? List.of()
+                                : columns.stream().map(String::valueOf).toList(),
+                        Statement.CreateIndex.persistence(given),
+                        Boolean.TRUE.equals(ifNotExists)));
+    }
+
+    public void dropKeyIndex(ConnectorSession session, @Nullable String table, @Nullable Boolean ifExists) {
+        catalog.execute(
+                session,
+                () -> new Statement.DropIndex(
+                        TableReference.parse(required("table_name", table), Dialect.TRINO),
+                        Boolean.TRUE.equals(ifExists)));
     }
 
     public void createCacheRule(ConnectorSession session, @Nullable String pattern, @Nullable String action) {

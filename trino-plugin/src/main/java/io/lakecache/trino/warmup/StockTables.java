@@ -2,10 +2,11 @@ package io.lakecache.trino.warmup;
 
 import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
-import io.lakecache.key.Folders;
 import io.lakecache.key.StorageScope;
+import io.lakecache.trino.engine.Values;
 import io.lakecache.trino.scan.StockConnector;
 import io.lakecache.trino.scan.VersionedSplitManager;
+import io.lakecache.warmup.WarmupSession;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
@@ -63,13 +64,27 @@ record StockTables(StockConnector stock, ConnectorSession session) {
                         }))));
     }
 
-    Set<Integer> folders(SchemaTableName name) {
+    WarmupSession.TableFiles files(SchemaTableName name) {
         return read((transaction, metadata) -> {
             ConnectorTableHandle table = handle(metadata, name).orElseThrow();
-            Set<Integer> folders = new HashSet<>(
-                    Set.of(Folders.ofDirectory(stock.table(table).orElseThrow().location())));
-            forEachFile(transaction, table, file -> folders.add(Folders.ofFile(file.location())));
-            return folders;
+            Set<String> files = new HashSet<>();
+            forEachFile(transaction, table, file -> files.add(file.location()));
+            return new WarmupSession.TableFiles(stock.table(table).orElseThrow().location(), files);
+        });
+    }
+
+    List<WarmupSession.KeyColumn> keyColumns(SchemaTableName name) {
+        return read((_, metadata) -> {
+            ConnectorTableHandle table = handle(metadata, name).orElseThrow();
+            Set<String> identifiers = stock.table(table).orElseThrow().identifierFields();
+            return metadata.getTableMetadata(session, table).getColumns().stream()
+                    .filter(column -> !column.isHidden())
+                    .map(column -> new WarmupSession.KeyColumn(
+                            column.getName(),
+                            column.getType().getDisplayName(),
+                            Values.isKeyType(column.getType()),
+                            identifiers.stream().anyMatch(column.getName()::equalsIgnoreCase)))
+                    .toList();
         });
     }
 

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntConsumer;
 import java.util.regex.Pattern;
@@ -71,8 +70,13 @@ record TrinoWarmupSession(TrinoWarmups catalog, Owner owner, ConnectorSession se
     }
 
     @Override
-    public Set<Integer> folders(List<String> table) {
-        return tables().folders(name(table));
+    public TableFiles files(List<String> table) {
+        return tables().files(name(table));
+    }
+
+    @Override
+    public List<KeyColumn> keyColumns(List<String> table) {
+        return tables().keyColumns(name(table));
     }
 
     @Override

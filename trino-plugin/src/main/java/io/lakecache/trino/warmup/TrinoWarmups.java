@@ -3,6 +3,7 @@ package io.lakecache.trino.warmup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lakecache.config.InvalidSettingException;
+import io.lakecache.index.KeyIndex;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.result.ResultCache;
 import io.lakecache.sql.Dialect;
@@ -115,6 +116,11 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
     @Override
     public boolean allows(SchemaTableName table) {
         return service.allows(fullName(table));
+    }
+
+    @Override
+    public Optional<KeyIndex> keyIndex(SchemaTableName table) {
+        return service.keyIndex(fullName(table));
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.airlift.configuration.testing.ConfigAssertions;
 import io.airlift.units.DataSize;
 import io.lakecache.config.Admission;
 import io.lakecache.config.Budget;
+import io.lakecache.result.ResultSettings;
 import io.lakecache.sql.TablePattern;
 import io.lakecache.warmup.WarmupSettings;
 import java.io.IOException;
@@ -36,6 +37,11 @@ class LakecacheConfigTest {
                 Map.entry("lakecache.predicate-cache.max-memory", "4MB"),
                 Map.entry("lakecache.predicate-cache.min-runs", "3"),
                 Map.entry("lakecache.predicate-cache.max-selectivity", "0.5"),
+                Map.entry("lakecache.result-cache.enabled", "false"),
+                Map.entry("lakecache.result-cache.max-memory", "7MB"),
+                Map.entry("lakecache.key-index.enabled", "false"),
+                Map.entry("lakecache.key-index.max-size", "8MB"),
+                Map.entry("lakecache.key-index.max-memory", "9MB"),
                 Map.entry("lakecache.row-cache.enabled", "false"),
                 Map.entry("lakecache.row-cache.max-size", "5MB"),
                 Map.entry("lakecache.row-cache.max-memory", "6MB"));
@@ -66,6 +72,7 @@ class LakecacheConfigTest {
                 Map.entry("lakecache.adaptive-warm-up.max-size", "1MB"),
                 Map.entry("lakecache.adaptive-warm-up.time-share", "0.5"),
                 Map.entry("lakecache.warm-up.jdbc-url", "jdbc:trino://127.0.0.1:1"),
+                Map.entry("lakecache.key-index.location", "s3://indexes"),
                 Map.entry("lakecache.warm-up.user", "u"),
                 Map.entry("lakecache.warm-up.password", "p"));
         WarmupConfig config = new ConfigurationFactory(properties).build(WarmupConfig.class);
@@ -80,8 +87,30 @@ class LakecacheConfigTest {
                         TablePattern.parseList("d.*"),
                         Duration.ofMinutes(1),
                         1 << 20,
-                        0.5));
+                        0.5,
+                        "s3://indexes"));
         assertThat(new WarmupConfig().toSettings()).isEqualTo(WarmupSettings.DEFAULT);
+    }
+
+    @Test
+    void everyResultPropertyMapsToItsSetting() {
+        Map<String, String> properties = Map.of(
+                "lakecache.endpoint.port",
+                "8081",
+                "lakecache.result-cache.max-entries",
+                "5",
+                "lakecache.result-cache.max-rows",
+                "6",
+                "lakecache.result-cache.max-result-size",
+                "7kB",
+                "lakecache.result-cache.expiry",
+                "8m",
+                "lakecache.result-cache.min-table-age",
+                "9s");
+        ResultConfig config = new ConfigurationFactory(properties).build(ResultConfig.class);
+        ConfigAssertions.assertFullMapping(properties, config);
+        assertThat(config.toSettings())
+                .isEqualTo(new ResultSettings(true, 5, 6, 7 << 10, Duration.ofMinutes(8), Duration.ofSeconds(9)));
     }
 
     @Test

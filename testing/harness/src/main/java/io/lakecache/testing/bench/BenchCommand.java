@@ -13,7 +13,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +28,7 @@ import picocli.CommandLine.Parameters;
         showDefaultValues = true)
 public final class BenchCommand implements Callable<Integer> {
     private static final int MAX_ROUNDS = 20;
+    private static final Set<Suite> WORKLOADS = EnumSet.range(Suite.TPCH, Suite.STAR);
 
     /** What can be measured. */
     enum Suite {
@@ -40,6 +41,8 @@ public final class BenchCommand implements Callable<Integer> {
         TPCDS,
         STAR,
         RESULTS,
+        PLANNING,
+        KEYS,
         DASHBOARD,
         REPLAY
     }
@@ -52,9 +55,10 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SUITE",
+            arity = "1..*",
             description =
-                    "scans, tpch, skewed, tpcds, star, results, dashboard, replay, warmup, filters (on Trino) or files (on Spark)")
-    private Suite suite = Suite.SCANS;
+                    "scans, tpch, skewed, tpcds, star, results, planning, keys, dashboard, replay, warmup, filters (on Trino) or files (on Spark)")
+    private List<Suite> suites = List.of(Suite.SCANS);
 
     @Option(
             names = "--scale",
@@ -100,13 +104,13 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        double factor = scale != null ? scale : suite == Suite.FILTERS ? 0.01 : 10;
+        double factor = scale != null ? scale : suite() == Suite.FILTERS ? 0.01 : 10;
         if (!(factor >= 0.01 && factor <= 1000) || rounds < 1 || rounds > MAX_ROUNDS || workers < 0 || workers > 8) {
             throw new SandboxException(
                     "--scale must be from 0.01 to 1000, --workers from 0 to 8, and --rounds from 1 to " + MAX_ROUNDS);
         }
-        if ((format != BenchTable.Format.ICEBERG && suite != Suite.SCANS)
-                || (engine == Engine.SPARK && suite == Suite.FILTERS)) {
+        if ((format != BenchTable.Format.ICEBERG && suite() != Suite.SCANS)
+                || (engine == Engine.SPARK && suite() == Suite.FILTERS)) {
             throw new SandboxException(
                     "Formats other than iceberg are measured by the suite scans, and the suite filters on Trino");
         }
@@ -115,103 +119,80 @@ public final class BenchCommand implements Callable<Integer> {
         if (selective.isEmpty()) {
             throw new SandboxException("--filters must name a selective filter");
         }
+        if (suites.size() > 1 && !WORKLOADS.containsAll(suites)) {
+            throw new SandboxException("Only tpch, skewed, tpcds and star can share a run");
+        }
         TrinoVersion version = TrinoVersion.of(trino);
         if (engine == Engine.TRINO && format == BenchTable.Format.DELTA && version != TrinoVersion.V476) {
             throw new SandboxException("Delta Lake on Trino needs --trino 476");
         }
         Sandbox sandbox = new Sandbox(Layout.standard());
-        if (suite == Suite.REPLAY) {
-            publish(sandbox, "policies", ReplaySuite.run(results(sandbox), seed), factor);
+        if (suite() == Suite.REPLAY) {
+            publish(sandbox, suite(), "policies", ReplaySuite.run(results(sandbox), seed), factor);
             return 0;
         }
-        if (EnumSet.range(Suite.TPCH, Suite.DASHBOARD).contains(suite)) {
-            runWorkload(sandbox, version, factor);
+        if (EnumSet.range(Suite.TPCH, Suite.DASHBOARD).contains(suite())) {
+            runOnSchemas(sandbox, version, factor);
             return 0;
         }
         sandbox.restartEmpty(
-                suite == Suite.FILTERS
+                suite() == Suite.FILTERS
                         ? FiltersSuite.OPTIONS
                         : TrinoContest.options(version, engine == Engine.TRINO ? workers : 0, Map.of()));
-        if (suite == Suite.FILES) {
-            publish(sandbox, "spark", FilesSuite.run(sandbox, seed), factor);
+        if (suite() == Suite.FILES) {
+            publish(sandbox, suite(), "spark", FilesSuite.run(sandbox, seed), factor);
             return 0;
         }
         Lineitem table = new Lineitem("bench", factor);
         try (Contest contest = engine == Engine.SPARK
                 ? new SparkContest(sandbox, table, format, SparkContest.PeerData.LOCAL, workers)
                 : new TrinoContest(sandbox, table, format)) {
-            Report report = switch (suite) {
+            Report report = switch (suite()) {
                 case SCANS -> new ScansSuite(contest, factor, seed, selective, rounds, cacheTable).run();
                 case WARMUP -> new WarmupSuite(sandbox, contest, table).run(factor, seed, rounds);
                 default -> FiltersSuite.run(sandbox, contest, seed);
             };
-            publish(sandbox, contest.name(), report, factor);
+            publish(sandbox, suite(), contest.name(), report, factor);
         }
         return 0;
     }
 
-    private void runWorkload(Sandbox sandbox, TrinoVersion version, double factor)
+    /** The suites that repeat a workload can share a run, and so the time that it takes to warm the JVMs. */
+    private void runOnSchemas(Sandbox sandbox, TrinoVersion version, double factor)
             throws IOException, InterruptedException {
-        if (queries != null && queries < (suite == Suite.DASHBOARD ? 20 : 1)) {
+        if (queries != null && queries < (suite() == Suite.DASHBOARD ? 20 : 1)) {
             throw new SandboxException("--queries must be at least 1, and at least 20 for dashboard");
         }
-        boolean defaults = suite == Suite.DASHBOARD || suite == Suite.RESULTS;
+        boolean eager = WORKLOADS.contains(suite());
         sandbox.restartEmpty(TrinoContest.options(
                 version,
                 engine == Engine.TRINO ? workers : 0,
-                defaults ? Map.of() : Map.of("lakecache.predicate-cache.min-runs", WorkloadSuite.MIN_RUNS)));
-        DataSet data = new DataSet(
-                suite == Suite.TPCDS
-                        ? DataSet.Kind.TPCDS
-                        : suite == Suite.SKEWED ? DataSet.Kind.TPCH_SKEWED : DataSet.Kind.TPCH,
-                factor);
+                eager ? Map.of("lakecache.predicate-cache.min-runs", WorkloadSuite.MIN_RUNS) : Map.of()));
         try (Arena arena = new Arena(
                 sandbox,
                 Dialect.valueOf(engine.name()),
-                defaults ? Map.of() : Map.of("spark.lakecache.predicateCache.minRuns", WorkloadSuite.MIN_RUNS),
-                suite == Suite.RESULTS)) {
-            WorkloadSuite.warmUpEngines(arena);
-            arena.use(data);
-            Report report = suite == Suite.DASHBOARD
-                    ? new DashboardSuite(sandbox, arena, data)
-                            .run(
-                                    seed,
-                                    Objects.requireNonNullElse(queries, 2_000),
-                                    results(sandbox).resolve("dashboard-" + arena.name() + ".jfr"))
-                    : suite == Suite.RESULTS
-                            ? new ResultsSuite(sandbox, arena, data).run(workload(arena))
-                            : new WorkloadSuite(arena, rounds)
-                                    .run(
-                                            "Repeated queries on " + data.schema(),
-                                            workload(arena),
-                                            suite == Suite.STAR ? 8 : 1.5);
-            publish(sandbox, arena.name(), report, factor);
+                eager ? Map.of("spark.lakecache.predicateCache.minRuns", WorkloadSuite.MIN_RUNS) : Map.of(),
+                suite() == Suite.RESULTS)) {
+            if (suite() != Suite.PLANNING) {
+                WorkloadSuite.warmUpEngines(arena);
+            }
+            SchemaSuites runner = new SchemaSuites(sandbox, arena, factor, seed, rounds, queries, only);
+            for (Suite suite : suites) {
+                publish(sandbox, suite, arena.name(), runner.run(suite, results(sandbox)), factor);
+            }
         }
     }
 
-    private Map<String, String> workload(Arena arena) {
-        Map<String, String> all = switch (suite) {
-            case STAR -> Workloads.star(seed);
-            case TPCDS ->
-                Workloads.tpcds(
-                        arena.dialect(),
-                        seed,
-                        Objects.requireNonNullElse(queries, 20),
-                        query -> arena.peer().execute("EXPLAIN " + query).error() == null);
-            default -> Workloads.tpch(arena.dialect());
-        };
-        if (!all.keySet().containsAll(only)) {
-            throw new SandboxException("--only takes some of " + all.keySet());
-        }
-        all.keySet().removeIf(name -> !only.isEmpty() && !only.contains(name));
-        return all;
+    private Suite suite() {
+        return suites.getFirst();
     }
 
     private static Path results(Sandbox sandbox) throws IOException {
         return Files.createDirectories(sandbox.layout().home().resolve("bench"));
     }
 
-    private void publish(Sandbox sandbox, String contest, Report report, double factor) throws IOException {
+    private void publish(Sandbox sandbox, Suite suite, String contest, Report report, double factor)
+            throws IOException {
         String name = suite.name().toLowerCase(Locale.ROOT);
         Path file = results(sandbox).resolve(name + "-" + contest + ".json");
         new ObjectMapper()

@@ -2,6 +2,7 @@ package io.lakecache.testing.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakecache.store.BenefitOrder;
 import io.lakecache.store.EntryUsed;
@@ -76,7 +77,7 @@ final class ReplaySuite {
         long capacity = allBytes * percent / 100;
         Set<Long> seen = new HashSet<>();
         double best = saved(trace, use -> !seen.add(use.key()));
-        com.github.benmanes.caffeine.cache.Cache<Long, Use> tinyLfu = Caffeine.newBuilder()
+        Cache<Long, Use> tinyLfu = Caffeine.newBuilder()
                 .maximumWeight(capacity)
                 .weigher((Long _, Use use) -> use.bytes())
                 .executor(Runnable::run)

@@ -16,7 +16,7 @@ import java.util.Optional;
  */
 final class SparkContest implements Contest {
     private static final int WARM_UP_QUERIES = 150;
-    private static final Map<String, String> SETTINGS = Map.of(
+    static final Map<String, String> SETTINGS = Map.of(
             "spark.sql.catalogImplementation", "in-memory", "spark.sql.iceberg.aggregate-push-down.enabled", "false");
 
     /** Where the peer reads. */
@@ -68,7 +68,7 @@ final class SparkContest implements Contest {
         Map<String, String> ours = new HashMap<>(SETTINGS);
         // As on Trino, no adaptive warm-up runs beside a measurement.
         ours.put("spark.lakecache.warmUp.pollInterval", "23h");
-        
+
         ours.putAll(extra);
         return ours;
     }

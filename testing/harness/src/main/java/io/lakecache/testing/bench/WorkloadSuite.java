@@ -1,6 +1,7 @@
 package io.lakecache.testing.bench;
 
 import io.lakecache.testing.sql.Answer;
+import io.lakecache.testing.sql.Dialect;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +16,8 @@ final class WorkloadSuite {
     static final String MIN_RUNS = "1";
 
     private static final int MAX_LEARNING_RUNS = 3;
-    private static final int WARM_UP_PASSES = 3;
+    private static final int WARM_UP_PASSES = 2;
+    private static final int TRINO_STAR_PASSES = 30;
 
     private final Arena arena;
     private final int rounds;
@@ -44,6 +46,10 @@ final class WorkloadSuite {
         arena.use(new DataSet(DataSet.Kind.TPCH, 0.01));
         for (int pass = 0; pass < WARM_UP_PASSES; pass++) {
             Workloads.tpch(arena.dialect()).values().forEach(arena::race);
+        }
+        // Both sides share Trino's JVM, where a repeat is mostly the planning and scheduling of a query.
+        for (int pass = 0; arena.dialect() == Dialect.TRINO && pass < TRINO_STAR_PASSES; pass++) {
+            Workloads.star(-1 - pass % 3).values().forEach(arena::race);
         }
     }
 

@@ -29,6 +29,8 @@ public final class SparkApplications {
                 layout.sparkJar().toUri().toString(),
                 "spark.plugins",
                 "io.lakecache.spark.LakecachePlugin",
+                "spark.lakecache.keyIndex.location",
+                "s3a://lake/indexes",
                 "spark.lakecache.stateLocation",
                 layout.state().toString(),
                 "spark.lakecache.directories",
@@ -38,13 +40,13 @@ public final class SparkApplications {
     }
 
     /** For measuring and testing the layers below the result cache. A session can still switch it on. */
-public SparkSqlSession withoutResults(Map<String, String> settings) throws IOException {
-Map<String, String> all = new HashMap<>(Map.of("spark.lakecache.resultCache.enabled", "false"));
-all.putAll(settings);
-return lakecache(all);
-}
+    public SparkSqlSession withoutResults(Map<String, String> settings) throws IOException {
+        Map<String, String> all = new HashMap<>(Map.of("spark.lakecache.resultCache.enabled", "false"));
+        all.putAll(settings);
+        return lakecache(all);
+    }
 
-private SparkSqlSession submit(String name, Map<String, String> extra) throws IOException {
+    private SparkSqlSession submit(String name, Map<String, String> extra) throws IOException {
         storage.requireRunning();
         Path directory =
                 Files.createTempDirectory(Files.createDirectories(layout.home().resolve("spark")), name + "-");

@@ -81,8 +81,24 @@ record TrinoCatalogs(
         if (suffix.isEmpty()) {
             lake.put("lakecache.endpoint.port", Integer.toString(endpointPort));
         }
+        lake.put("lakecache.key-index.location", "s3://lake/indexes");
         lake.putAll(lakeSettings);
         Directories.writeProperties(directory.resolve("lake" + suffix + ".properties"), lake);
+
+        if (suffix.isEmpty()) {
+            // Trino refuses to write Iceberg's own properties, or hundreds of partitions at once, unless it is told to.
+            Map<String, String> uncached = new HashMap<>(shared);
+            uncached.putAll(Map.of(
+                    "connector.name",
+                    connector,
+                    "iceberg.metadata-cache.enabled",
+                    "false",
+                    "iceberg.max-partitions-per-writer",
+                    "500",
+                    "iceberg.allowed-extra-properties",
+                    "*"));
+            Directories.writeProperties(directory.resolve("uncached.properties"), uncached);
+        }
 
         Map<String, String> stock = new HashMap<>(shared);
         stock.putAll(Map.of(

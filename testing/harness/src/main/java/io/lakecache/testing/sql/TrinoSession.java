@@ -2,7 +2,9 @@ package io.lakecache.testing.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import io.trino.jdbc.Row;
 import io.trino.jdbc.TrinoStatement;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -88,14 +90,14 @@ public final class TrinoSession implements SqlSession {
             return switch (value) {
                 case null -> "null";
                 case byte[] bytes -> HexFormat.of().formatHex(bytes);
-                case java.sql.Array array -> nestedText(Arrays.asList((Object[]) array.getArray()));
+                case Array array -> nestedText(Arrays.asList((Object[]) array.getArray()));
                 case List<?> list -> list.stream().map(TrinoSession::nestedText).collect(joining(", ", "[", "]"));
                 case Map<?, ?> map ->
                     map.entrySet().stream()
                             .map(entry -> nestedText(entry.getKey()) + "=" + nestedText(entry.getValue()))
                             .sorted()
                             .collect(joining(", ", "{", "}"));
-                case io.trino.jdbc.Row row ->
+                case Row row ->
                     row.getFields().stream()
                             .map(field ->
                                     field.getName().map(name -> name + "=").orElse("") + nestedText(field.getValue()))

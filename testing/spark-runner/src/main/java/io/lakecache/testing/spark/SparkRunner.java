@@ -19,10 +19,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
+import scala.collection.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Runs the statements on standard input in one session, and prints their answers. Each is one line of JSON. */
@@ -36,9 +40,9 @@ public final class SparkRunner {
         try (SparkSession spark = SparkSession.builder().getOrCreate();
                 BufferedReader statements = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
             AtomicLong rowsRead = new AtomicLong();
-            spark.sparkContext().addSparkListener(new org.apache.spark.scheduler.SparkListener() {
+            spark.sparkContext().addSparkListener(new SparkListener() {
                 @Override
-                public void onStageCompleted(org.apache.spark.scheduler.SparkListenerStageCompleted stage) {
+                public void onStageCompleted(SparkListenerStageCompleted stage) {
                     rowsRead.addAndGet(
                             stage.stageInfo().taskMetrics().inputMetrics().recordsRead());
                 }
@@ -65,7 +69,7 @@ public final class SparkRunner {
         } catch (Exception | StackOverflowError | AssertionError e) {
             answer.put("millis", (System.nanoTime() - start) / 1e6);
             answer.put("error", Objects.requireNonNullElse(e.getMessage(), e.toString()));
-            System.err.println(org.apache.spark.util.Utils.exceptionString(e));
+            System.err.println(Utils.exceptionString(e));
         }
         return answer;
     }
@@ -91,7 +95,7 @@ public final class SparkRunner {
                     .map(entry -> text(entry.getKey()) + "=" + text(entry.getValue()))
                     .sorted()
                     .collect(joining(", ", "{", "}"));
-        } else if (value instanceof scala.collection.Seq<?> items) {
+        } else if (value instanceof Seq<?> items) {
             return CollectionConverters.asJava(items).stream()
                     .map(SparkRunner::text)
                     .collect(joining(", ", "[", "]"));

@@ -1,32 +1,13 @@
 package io.lakecache.trino.engine.impl;
 
-import io.airlift.slice.Slice;
 import io.lakecache.filter.Interval;
 import io.lakecache.filter.Term;
 import io.lakecache.filter.Value;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.trino.engine.Values;
 import io.trino.Session;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
-import io.trino.spi.type.BigintType;
-import io.trino.spi.type.BooleanType;
-import io.trino.spi.type.DateTimeEncoding;
-import io.trino.spi.type.DateType;
-import io.trino.spi.type.DecimalType;
-import io.trino.spi.type.DoubleType;
-import io.trino.spi.type.Int128;
-import io.trino.spi.type.IntegerType;
-import io.trino.spi.type.LongTimestamp;
-import io.trino.spi.type.LongTimestampWithTimeZone;
-import io.trino.spi.type.RealType;
-import io.trino.spi.type.SmallintType;
-import io.trino.spi.type.TimeType;
-import io.trino.spi.type.TimestampType;
-import io.trino.spi.type.TimestampWithTimeZoneType;
-import io.trino.spi.type.TinyintType;
-import io.trino.spi.type.Type;
-import io.trino.spi.type.VarbinaryType;
-import io.trino.spi.type.VarcharType;
 import io.trino.sql.PlannerContext;
 import io.trino.sql.ir.Booleans;
 import io.trino.sql.ir.Constant;
@@ -38,17 +19,13 @@ import io.trino.sql.ir.Reference;
 import io.trino.sql.planner.DomainTranslator;
 import io.trino.sql.planner.ExpressionNodeInliner;
 import io.trino.sql.planner.SymbolsExtractor;
-import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Describes conjuncts as terms, by what the engine's own domain translator makes of them. */
 record Terms(PlannerContext planner, Session session, Function<String, Fingerprint> columnIds) {
-    private static final BigInteger PICOS_PER_MILLI = BigInteger.valueOf(1_000_000_000);
-    private static final BigInteger PICOS_PER_MICRO = BigInteger.valueOf(1_000_000);
 
     Term of(Expression conjunct) {
         return of(conjunct, 0);
@@ -56,7 +33,7 @@ record Terms(PlannerContext planner, Session session, Function<String, Fingerpri
 
     /** Empty for a type whose order we do not know. */
     static Optional<Term> of(Fingerprint subject, Domain domain) {
-        Function<Object, Value> encoder = encoder(domain.getType());
+        Function<Object, Value> encoder = Values.encoder(domain.getType());
         if (encoder == null) {
             return Optional.empty();
         }
@@ -73,12 +50,8 @@ record Terms(PlannerContext planner, Session session, Function<String, Fingerpri
         }
     }
 
-    static Fingerprint subject(Fingerprint column) {
-        return Fingerprint.of("subject").add(column).build();
-    }
-
     private Term of(Expression node, int depth) {
-        return oneOf(node, name -> subject(columnIds.apply(name)))
+        return oneOf(node, columnIds)
                 .or(() -> ofComputedSubject(node))
                 .orElseGet(() -> depth < Term.MAX_DEPTH
                                 && node instanceof Logical logical
@@ -127,31 +100,5 @@ record Terms(PlannerContext planner, Session session, Function<String, Fingerpri
         Value low = range.getLowValue().map(encoder).orElse(null);
         return new Interval(
                 low, range.isLowInclusive(), range.getHighValue().map(encoder).orElse(null), range.isHighInclusive());
-    }
-
-    private static @Nullable Function<Object, Value> encoder(Type type) {
-        return switch (type) {
-            case BigintType _, IntegerType _, SmallintType _, TinyintType _, DateType _, TimeType _ ->
-                value -> Value.of((long) value);
-            case BooleanType _ -> value -> Value.of((boolean) value ? 1L : 0L);
-            case DoubleType _ -> value -> Value.of((double) value);
-            case RealType _ -> value -> Value.of((double) Float.intBitsToFloat((int) (long) value));
-            case VarcharType _, VarbinaryType _ -> value -> Value.of(((Slice) value).getBytes());
-            case DecimalType _ ->
-                value -> value instanceof Int128 wide ? Value.of(wide.toBigInteger()) : Value.of((long) value);
-            case TimestampType _ ->
-                value -> value instanceof LongTimestamp fine
-                        ? picos(fine.getEpochMicros(), PICOS_PER_MICRO, fine.getPicosOfMicro())
-                        : Value.of((long) value);
-            case TimestampWithTimeZoneType _ ->
-                value -> value instanceof LongTimestampWithTimeZone fine
-                        ? picos(fine.getEpochMillis(), PICOS_PER_MILLI, fine.getPicosOfMilli())
-                        : Value.of(DateTimeEncoding.unpackMillisUtc((long) value));
-            default -> null;
-        };
-    }
-
-    private static Value picos(long units, BigInteger unit, int rest) {
-        return Value.of(BigInteger.valueOf(units).multiply(unit).add(BigInteger.valueOf(rest)));
     }
 }

@@ -162,7 +162,7 @@ public final class TrinoEngine implements Engine {
     public Conjunct conjunct(Fingerprint column, Domain domain) {
         Reference symbol = new Reference(domain.getType(), "join " + column);
         return new EngineConjunct(
-                Terms.of(Terms.subject(column), domain)
+                Terms.of(column, domain)
                         .orElseGet(() -> new Term.Opaque(Fingerprint.of("join")
                                 .add(column)
                                 .add(Blocks.id(blockSerde(), domain))

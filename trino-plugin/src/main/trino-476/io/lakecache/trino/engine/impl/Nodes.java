@@ -1,8 +1,10 @@
 package io.lakecache.trino.engine.impl;
 
 import io.trino.FeaturesConfig;
+import io.trino.client.NodeVersion;
 import io.trino.metadata.ResolvedFunction;
 import io.trino.metadata.SystemFunctionBundle;
+import io.trino.operator.scalar.TryFunction;
 import io.trino.spi.function.FunctionMetadata;
 import io.trino.spi.type.TypeOperators;
 import io.trino.sql.ir.Array;
@@ -65,16 +67,13 @@ final class Nodes {
     }
 
     static boolean isTry(ResolvedFunction function) {
-        return function.name().getFunctionName().equals(io.trino.operator.scalar.TryFunction.NAME);
+        return function.name().getFunctionName().equals(TryFunction.NAME);
     }
 
     static List<FunctionMetadata> builtInFunctions() {
         TypeOperators operators = new TypeOperators();
         return List.copyOf(SystemFunctionBundle.create(
-                        new FeaturesConfig(),
-                        operators,
-                        new BlockTypeOperators(operators),
-                        io.trino.client.NodeVersion.UNKNOWN)
+                        new FeaturesConfig(), operators, new BlockTypeOperators(operators), NodeVersion.UNKNOWN)
                 .getFunctions());
     }
 }

@@ -3,6 +3,8 @@ package io.lakecache.trino.engine.impl;
 import io.trino.FeaturesConfig;
 import io.trino.metadata.ResolvedFunction;
 import io.trino.metadata.SystemFunctionBundle;
+import io.trino.operator.scalar.TryFunction;
+import io.trino.spi.NodeVersion;
 import io.trino.spi.function.FunctionMetadata;
 import io.trino.spi.type.TypeOperators;
 import io.trino.sql.ir.Array;
@@ -64,16 +66,13 @@ final class Nodes {
     }
 
     static boolean isTry(ResolvedFunction function) {
-        return function.name().functionName().equals(io.trino.operator.scalar.TryFunction.TRY_FUNCTION_NAME);
+        return function.name().functionName().equals(TryFunction.TRY_FUNCTION_NAME);
     }
 
     static List<FunctionMetadata> builtInFunctions() {
         TypeOperators operators = new TypeOperators();
         return List.copyOf(SystemFunctionBundle.create(
-                        new FeaturesConfig(),
-                        operators,
-                        new BlockTypeOperators(operators),
-                        io.trino.spi.NodeVersion.UNKNOWN)
+                        new FeaturesConfig(), operators, new BlockTypeOperators(operators), NodeVersion.UNKNOWN)
                 .getFunctions());
     }
 }

@@ -1,5 +1,6 @@
 package io.lakecache.trino.engine.impl.endpoint;
 
+import com.google.common.net.InetAddresses;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetAddress;
@@ -30,8 +31,7 @@ final class Coordinator implements AutoCloseable {
 
     Coordinator(URI uri, InetAddress bound) {
         scheme = uri.getScheme();
-        host = com.google.common.net.InetAddresses.toUriString(
-                bound.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bound);
+        host = InetAddresses.toUriString(bound.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bound);
         port = uri.getPort();
         // No other process can hold that socket, and the certificate is not issued to this address.
         client.setSslContextFactory(new SslContextFactory.Client(true));

@@ -1,5 +1,6 @@
 package io.lakecache.trino.engine.impl.endpoint;
 
+import com.google.common.base.Throwables;
 import com.google.inject.Injector;
 import io.airlift.bootstrap.Bootstrap;
 import io.airlift.bootstrap.LifeCycleManager;
@@ -10,6 +11,8 @@ import io.airlift.node.NodeInfo;
 import io.lakecache.config.InvalidSettingException;
 import io.lakecache.result.ResultCache;
 import io.lakecache.trino.config.ResultConfig;
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.api.trace.Tracer;
 import io.trino.execution.QueryManagerConfig;
 import jakarta.servlet.Servlet;
 import java.util.HashMap;
@@ -29,6 +32,11 @@ public final class Endpoint {
         NodeInfo node = server.getInstance(NodeInfo.class);
         // A coordinator with a certificate may let anyone in through its plain port, so that is never used then.
         boolean tls = ports.getHttpsUri() != null && coordinator.containsKey("http-server.https.keystore.path");
+        if (!tls && ports.getHttpUri() == null) {
+            throw new InvalidSettingException(
+                    ResultConfig.PORT,
+                    "needs the coordinator to have http-server.https.keystore.path, or a plain port");
+        }
         Coordinator upstream = new Coordinator(tls ? ports.getHttpsUri() : ports.getHttpUri(), node.getBindIp());
         Statements statements = new Statements(upstream, new Analyses(server), cache, catalog);
         Servlet servlet = new EndpointServlet(
@@ -55,9 +63,10 @@ public final class Endpoint {
         try {
             LifeCycleManager lifeCycle = new Bootstrap(new HttpServerModule(), binder -> {
                         binder.bind(NodeInfo.class).toInstance(node);
-                        binder.bind(io.opentelemetry.api.OpenTelemetry.class).toInstance(io.opentelemetry.api.OpenTelemetry.noop());
-binder.bind(io.opentelemetry.api.trace.Tracer.class).toInstance(io.opentelemetry.api.OpenTelemetry.noop().getTracer("lakecache"));
-binder.bind(Servlet.class).toInstance(servlet);
+                        binder.bind(OpenTelemetry.class).toInstance(OpenTelemetry.noop());
+                        binder.bind(Tracer.class)
+                                .toInstance(OpenTelemetry.noop().getTracer("lakecache"));
+                        binder.bind(Servlet.class).toInstance(servlet);
                     })
                     .doNotInitializeLogging()
                     .quiet()
@@ -76,7 +85,7 @@ binder.bind(Servlet.class).toInstance(servlet);
             throw new InvalidSettingException(
                     ResultConfig.PORT,
                     "cannot listen on port " + port + ": "
-                            + com.google.common.base.Throwables.getRootCause(e).getMessage());
+                            + Throwables.getRootCause(e).getMessage());
         }
     }
 }

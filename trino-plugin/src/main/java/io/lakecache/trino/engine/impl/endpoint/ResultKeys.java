@@ -1,5 +1,6 @@
 package io.lakecache.trino.engine.impl.endpoint;
 
+import com.google.common.collect.Maps;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.result.UncacheableException;
 import io.lakecache.trino.engine.impl.Fields;
@@ -127,7 +128,7 @@ record ResultKeys(SqlParser parser, ConnectorServicesProvider connectors) {
                 .add(identity.getUser())
                 .add(identity.getPrincipal().map(Object::toString).orElse(null))
                 .add(identity.getExtraCredentials())
-                .add(com.google.common.collect.Maps.transformValues(identity.getCatalogRoles(), Object::toString))
+                .add(Maps.transformValues(identity.getCatalogRoles(), Object::toString))
                 .add(session.getCatalog().orElse(null))
                 .add(session.getSchema().orElse(null))
                 .add(session.getPath().getRawPath())

@@ -10,6 +10,7 @@ import io.lakecache.result.Flight;
 import io.lakecache.result.ResultCache;
 import io.lakecache.sql.StatementException;
 import io.lakecache.trino.results.NativeForms;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -150,14 +151,14 @@ final class Statements implements AutoCloseable {
         String token = call.target().substring(WAITING.length()).replaceFirst("\\?.*", "");
         Ticket ticket = tickets.getIfPresent(token);
         if (ticket == null) {
-            return Reply.text(jakarta.servlet.http.HttpServletResponse.SC_NOT_FOUND, "Query not found");
+            return Reply.text(HttpServletResponse.SC_NOT_FOUND, "Query not found");
         }
         if (call.method().equals("DELETE")) {
             tickets.invalidate(token);
         }
         return call.method().equals("GET")
                 ? proceed(ticket, token, POLL)
-                : Reply.text(jakarta.servlet.http.HttpServletResponse.SC_NO_CONTENT, "");
+                : Reply.text(HttpServletResponse.SC_NO_CONTENT, "");
     }
 
     private Reply proceed(Ticket ticket, String token, Duration patience) throws IOException {
@@ -193,10 +194,7 @@ final class Statements implements AutoCloseable {
     private Reply defer(Ticket ticket, String token) throws IOException {
         tickets.put(token, ticket);
         return Reply.json(ticket.probe()
-                .waiting(URI.create(ticket.probe()
-                                .fields()
-                                .path("infoUri")
-                                .asText(ticket.statement().origin()))
+                .waiting(URI.create(ticket.probe().fields().path("infoUri").asText())
                         .resolve(WAITING + token)
                         .toString())
                 .encode());
