@@ -40,6 +40,8 @@
 
     <!-- Spark is tested on the JDK that runs Maven. -->
     <spark.java.home>${java.home}</spark.java.home>
+    <!-- A test's JVM ends before its optimising compiler has paid for itself. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1</test.jvm.options>
     <trino.jvm.options>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+EnableDynamicAgentLoading</trino.jvm.options>
   </properties>
 

@@ -86,7 +86,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <jvm>${spark.java.home}/bin/java</jvm>
-          <argLine>-Xmx4g @${maven.multiModuleProjectDirectory}/testing/spark-runner/jvm.options</argLine>
+          <argLine>-Xmx4g -XX:ReservedCodeCacheSize=256M ${test.jvm.options} @${maven.multiModuleProjectDirectory}/testing/spark-runner/jvm.options</argLine>
         </configuration>
       </plugin>
       <plugin>

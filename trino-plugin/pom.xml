@@ -41,7 +41,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Xmx6g ${trino.jvm.options}</argLine>
+          <argLine>-Xmx6g -XX:ReservedCodeCacheSize=256M ${test.jvm.options} ${trino.jvm.options}</argLine>
         </configuration>
       </plugin>
       <!-- This module checks the sources of every version. -->

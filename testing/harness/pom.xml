@@ -68,6 +68,9 @@
               <goal>verify</goal>
             </goals>
             <configuration>
+              <environmentVariables>
+                <JAVA_TOOL_OPTIONS>-XX:ReservedCodeCacheSize=256M ${test.jvm.options}</JAVA_TOOL_OPTIONS>
+              </environmentVariables>
               <systemPropertyVariables>
                 <lakecache.root>${maven.multiModuleProjectDirectory}</lakecache.root>
                 <lakecache.spark.java>${spark.java.home}</lakecache.spark.java>

@@ -3,7 +3,7 @@ package io.lakecache.filter;
 import io.lakecache.key.Fingerprint;
 import java.io.Serializable;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ public record FilterIds(@Nullable Fingerprint target, boolean whole, List<Cover>
     /** Equal for scans that consult the same entries. */
     public Fingerprint id() {
         Fingerprint.Builder id = Fingerprint.of("filter ids")
-                .addUnordered(Stream.ofNullable(target).toList());
+                .addUnordered(Optional.ofNullable(target).stream().toList());
         covers.forEach(cover -> id.addUnordered(cover.filters()));
         return id.build();
     }

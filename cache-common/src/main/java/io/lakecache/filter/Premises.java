@@ -90,7 +90,7 @@ public final class Premises {
                 ? Stream.of(range)
                 : LongStream.rangeClosed(low, high)
                         .mapToObj(Value::of)
-                        .filter(range::contains)
+                        .filter(range)
                         .map(Range::singleton);
     }
 

@@ -54,7 +54,7 @@ final class Segment {
             for (; entry < distinct && hashes[entry] >>> ENTRY_BITS == bucket; entry++) {
                 int position = entryPosition(buckets, entry);
                 bytes.putInt(
-                        position, bytes.getInt(position) | (int) (hashes[entry] & mask(ENTRY_BITS)) << shift(entry));
+                        position, bytes.getInt(position) | ((int) (hashes[entry] & mask(ENTRY_BITS)) << shift(entry)));
             }
         }
         return bytes.array();
@@ -88,7 +88,7 @@ final class Segment {
     }
 
     private static int bucket(long hash, int buckets) {
-        return (int) ((hash >>> Integer.SIZE) * buckets >>> Integer.SIZE);
+        return (int) (((hash >>> Integer.SIZE) * buckets) >>> Integer.SIZE);
     }
 
     private static int check(long hash) {

@@ -10,7 +10,7 @@ import io.lakecache.store.Tiers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the cached values of a range's candidates, for the columns of one scan. */
@@ -96,7 +96,7 @@ record CandidateRows<S, C>(RowCache cache, ScanRange range, ScanFilter filter, L
 
     private static <C> List<CachedColumn<C>> column(List<List<@Nullable CachedColumn<C>>> parts, int column) {
         return parts.stream()
-                .flatMap(part -> Stream.ofNullable(part.get(column)))
+                .flatMap(part -> Optional.ofNullable(part.get(column)).stream())
                 .filter(values -> !values.isRefused())
                 .toList();
     }

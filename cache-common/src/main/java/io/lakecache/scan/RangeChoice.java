@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the entry that serves one range best, or learns one. */
@@ -116,7 +115,7 @@ final class RangeChoice<S, C> {
         }
         for (FilterIds.Cover cover : filter.ids().covers()) {
             List<Matches> parts = cover.filters().stream()
-                    .flatMap(id -> Stream.ofNullable(load(id)))
+                    .flatMap(id -> Optional.ofNullable(load(id)).stream())
                     .filter(part -> !part.isUnselective())
                     .toList();
             if (parts.size() == cover.filters().size()) {

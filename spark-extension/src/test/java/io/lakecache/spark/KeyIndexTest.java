@@ -73,8 +73,8 @@ class KeyIndexTest {
                     .as(write)
                     .isGreaterThan(hits);
         }
-        assertThatThrownBy(() ->
-                        sql("MERGE INTO %s USING (VALUES (12L), (12L) v(k)) ON id = k WHEN MATCHED THEN UPDATE SET g = 1"
+        assertThatThrownBy(() -> sql(
+                        "MERGE INTO %s USING (VALUES (12L), (12L) v(k)) ON id = k WHEN MATCHED THEN UPDATE SET g = 1"
                                 .formatted(table)))
                 .hasMessageContaining("MERGE_CARDINALITY_VIOLATION");
         assertThat(found(table + " VERSION AS OF " + before + " WHERE id = 5")).hasSize(1);

@@ -1,7 +1,5 @@
 package io.lakecache.trino;
 
-import io.trino.testing.TestingGroupProvider;
-
 import static io.lakecache.trino.TestLake.RUNNER;
 import static io.lakecache.trino.TestLake.newName;
 import static io.lakecache.trino.TestLake.outside;
@@ -14,6 +12,7 @@ import io.lakecache.metrics.Counter;
 import io.trino.metadata.QualifiedObjectName;
 import io.trino.spi.security.ViewExpression;
 import io.trino.testing.TestingAccessControlManager;
+import io.trino.testing.TestingGroupProvider;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -250,9 +249,9 @@ class EndpointTest {
     void aUserOfTheSameNameInOtherGroupsSharesNothing() throws SQLException {
         String sum = "SELECT sum(x) FROM " + table;
         cached(sum);
-TestingGroupProvider groups = new TestingGroupProvider();
-RUNNER.getGroupProvider().setConfiguredGroupProvider(groups);
-try {
+        TestingGroupProvider groups = new TestingGroupProvider();
+        RUNNER.getGroupProvider().setConfiguredGroupProvider(groups);
+        try {
             groups.setUserGroups(Map.of("alice", Set.of("guests")));
             assertThat(hits(() -> compare(sum))).isZero();
             RUNNER.getAccessControl()

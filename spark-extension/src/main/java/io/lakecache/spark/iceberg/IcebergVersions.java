@@ -57,7 +57,6 @@ public final class IcebergVersions {
                 .add(metadata.lastUpdatedMillis())
                 .add(String.valueOf(resolved.snapshotId()))
                 .add(resolved.branch())
-                .add(resolved.schema().json())
                 .add(relation.options().asCaseSensitiveMap())
                 .add(relation.timeTravelSpec().toString())
                 .build());

@@ -5,6 +5,7 @@ import io.lakecache.predicate.Pruning;
 import io.lakecache.spark.node.Scala;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,7 +31,7 @@ final class Residuals {
                                         .translateFilterV2(conjunct)
                                         .toList())
                                 .stream())
-                .flatMap(predicate -> Stream.ofNullable(SparkV2Filters.convert(predicate)))
+                .flatMap(predicate -> Optional.ofNullable(SparkV2Filters.convert(predicate)).stream())
                 .flatMap(Residuals::conjuncts)
                 .map(ExpressionParser::toJson)
                 .collect(Collectors.toSet());

@@ -84,14 +84,14 @@ public final class JoinGraph {
 
     private void addEdges(BaseJoinExec join) {
         JoinType type = join.joinType();
-        boolean both = type instanceof InnerLike || type == LeftSemi$.MODULE$;
-        if (both || type == RightOuter$.MODULE$) {
+        boolean both = type instanceof InnerLike || type instanceof LeftSemi$;
+        if (both || type instanceof RightOuter$) {
             addEdges(join.left(), Scala.list(join.leftKeys()), join.right(), Scala.list(join.rightKeys()));
         }
         // NOT IN depends on every row of its subquery.
-        boolean anti = type == LeftAnti$.MODULE$
+        boolean anti = type instanceof LeftAnti$
                 && !(join instanceof BroadcastHashJoinExec hash && hash.isNullAwareAntiJoin());
-        if (both || anti || type == LeftOuter$.MODULE$ || type instanceof ExistenceJoin) {
+        if (both || anti || type instanceof LeftOuter$ || type instanceof ExistenceJoin) {
             addEdges(join.right(), Scala.list(join.rightKeys()), join.left(), Scala.list(join.leftKeys()));
         }
     }

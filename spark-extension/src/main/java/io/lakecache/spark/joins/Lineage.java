@@ -45,9 +45,10 @@ record Lineage(SparkPlan leaf, List<Expression> keys, boolean reachable) {
             return provides(node, keys) ? Optional.of(new Lineage(node, keys, true)) : Optional.empty();
         } else if (node instanceof BaseJoinExec join) {
             JoinType type = join.joinType();
-            boolean left = provides(join.left(), keys) && type != RightOuter$.MODULE$ && type != FullOuter$.MODULE$;
-            boolean right = provides(join.right(), keys) && (type instanceof InnerLike || type == RightOuter$.MODULE$);
-            return left == right || type == LeftSingle$.MODULE$
+            boolean left =
+                    provides(join.left(), keys) && !(type instanceof RightOuter$) && !(type instanceof FullOuter$);
+            boolean right = provides(join.right(), keys) && (type instanceof InnerLike || type instanceof RightOuter$);
+            return left == right || type instanceof LeftSingle$
                     ? Optional.empty()
                     : trace(left ? join.left() : join.right(), keys, isShared);
         }

@@ -86,8 +86,10 @@ public record Terms(Map<ExprId, Fingerprint> columns) {
 
     private Optional<Term> of(Expression written, int depth) {
         Expression node = written instanceof GreaterThan more
-                ? new LessThan(more.right(), more.left())
-                : written instanceof GreaterThanOrEqual more ? new LessThanOrEqual(more.right(), more.left()) : written;
+                ? new LessThan(/* left= */ more.right(), /* right= */ more.left())
+                : written instanceof GreaterThanOrEqual more
+                        ? new LessThanOrEqual(/* left= */ more.right(), /* right= */ more.left())
+                        : written;
         Optional<Term> oneOf = oneOf(node);
         if (oneOf.isPresent()) {
             return oneOf;

@@ -31,7 +31,7 @@ record Metrics(List<DataType> groups, List<List<Expression>> initialBuffers) imp
         List<AggregateExpression> metrics = Scala.list(aggregate.aggregateExpressions());
         return !metrics.isEmpty()
                 && metrics.stream()
-                        .allMatch(metric -> metric.mode() == Partial$.MODULE$
+                        .allMatch(metric -> metric.mode() instanceof Partial$
                                 && !metric.isDistinct()
                                 && Set.of(Count.class, Sum.class, Min.class, Max.class, Average.class)
                                         .contains(metric.aggregateFunction().getClass()))

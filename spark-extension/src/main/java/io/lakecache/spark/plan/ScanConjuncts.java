@@ -93,7 +93,7 @@ final class ScanConjuncts {
                 .flatMap(id -> {
                     Join join = joins.get(id);
                     return join == null
-                            ? Stream.ofNullable(own.get(id))
+                            ? Optional.ofNullable(own.get(id)).stream()
                             : join.keys().get().map(keys -> keys.mayContain(join.probeKeys())).stream();
                 })
                 .toList();

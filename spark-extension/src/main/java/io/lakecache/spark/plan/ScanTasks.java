@@ -9,7 +9,6 @@ import io.lakecache.spark.node.SparkNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +55,8 @@ public record ScanTasks<R>(
                 ? null
                 : range.key(Fingerprint.of("live rows")
                         .add(reader)
-                        .addUnordered(Stream.ofNullable(deletes.apply(part)).toList())
+                        .addUnordered(Optional.ofNullable(deletes.apply(part)).stream()
+                                .toList())
                         .build());
     }
 

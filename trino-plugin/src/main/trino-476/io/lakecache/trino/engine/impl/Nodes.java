@@ -58,7 +58,7 @@ final class Nodes {
         return node instanceof Comparison(Comparison.Operator operator, Expression left, Expression right)
                         && (operator == Comparison.Operator.GREATER_THAN
                                 || operator == Comparison.Operator.GREATER_THAN_OR_EQUAL)
-                ? new Comparison(operator.flip(), right, left)
+                ? new Comparison(operator.flip(), /* left= */ right, /* right= */ left)
                 : node;
     }
 

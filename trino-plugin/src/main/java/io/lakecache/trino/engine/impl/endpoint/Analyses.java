@@ -2,6 +2,7 @@ package io.lakecache.trino.engine.impl.endpoint;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.Futures;
 import com.google.inject.Injector;
 import io.airlift.log.Logger;
 import io.lakecache.key.Fingerprint;
@@ -146,7 +147,7 @@ final class Analyses {
                 metadata.cleanupQuery(session);
             }
         } finally {
-            transactions.asyncAbort(transaction);
+            Futures.getUnchecked(transactions.asyncAbort(transaction));
         }
     }
 

@@ -66,12 +66,18 @@ final class Coordinator implements AutoCloseable {
             return new Reply(response.getStatus(), response.getHeaders(), listener.getInputStream());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            request.abort(e);
+            abort(request, e);
             throw new InterruptedIOException();
         } catch (ExecutionException | TimeoutException e) {
-            request.abort(e);
+            abort(request, e);
             throw new IOException("The coordinator does not answer", e);
         }
+    }
+
+    /** Nobody waits for the connection to close. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private static void abort(Request request, Exception cause) {
+        request.abort(cause);
     }
 
     @Override
