@@ -42,6 +42,7 @@
     <spark.java.home>${java.home}</spark.java.home>
     <!-- A test's JVM ends before its optimising compiler has paid for itself. -->
     <test.jvm.options>-XX:TieredStopAtLevel=1</test.jvm.options>
+    <skipped.tag>slow</skipped.tag>
     <trino.jvm.options>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+EnableDynamicAgentLoading</trino.jvm.options>
   </properties>
 
@@ -219,6 +220,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>slow</id>
+      <properties>
+        <skipped.tag>nothing</skipped.tag>
+      </properties>
+    </profile>
     <!-- Downloads Trino's official distribution (820 MB), builds the plugin for it, and tests the two together. -->
     <profile>
       <id>trino-476</id>

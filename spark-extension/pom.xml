@@ -11,6 +11,10 @@
   <artifactId>spark-extension</artifactId>
   <description>Gives Spark the caches</description>
 
+  <properties>
+    <excludedGroups>${skipped.tag}</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.lakecache</groupId>

@@ -14,7 +14,7 @@
 
   <properties>
     <maven.compiler.testRelease>25</maven.compiler.testRelease>
-    <excludedGroups>slow</excludedGroups>
+    <excludedGroups>${skipped.tag}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -66,13 +66,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>slow</id>
-      <properties>
-        <excludedGroups />
-      </properties>
-    </profile>
-  </profiles>
 </project>

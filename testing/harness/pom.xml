@@ -13,7 +13,7 @@
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
-    <excludedGroups>trino-476</excludedGroups>
+    <excludedGroups>trino-476,${skipped.tag}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -86,7 +86,7 @@
     <profile>
       <id>trino-476</id>
       <properties>
-        <excludedGroups />
+        <excludedGroups>${skipped.tag}</excludedGroups>
       </properties>
       <build>
         <plugins>

@@ -71,7 +71,7 @@ class NodeCacheTest {
         NodeCache.acquire(settings(Map.of())).close();
         try (Stream<Path> layers = Files.list(directory)) {
             assertThat(layers)
-                    .hasSize(3)
+                    .hasSize(4)
                     .allSatisfy(layer -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(layer)))
                             .isEqualTo("rwx------"));
         }

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -159,6 +160,7 @@ class ReuseTest {
     }
 
     @Test
+    @Tag("slow")
     void hugeFiltersRunWheneverStockRunsThem() {
         Column v = org.apache.spark.sql.functions.col("v");
         List<Long> items =

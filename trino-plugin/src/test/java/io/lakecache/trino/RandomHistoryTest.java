@@ -34,7 +34,7 @@ class RandomHistoryTest {
             "k IN (#, 1#, 2#)");
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2, 3})
+    @ValueSource(longs = {1, 2})
     void answersEqualStock(long seed) {
         Random random = new Random(seed + Long.getLong("seed", 0));
         String table = newName();

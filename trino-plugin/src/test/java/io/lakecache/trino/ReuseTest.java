@@ -11,6 +11,7 @@ import io.lakecache.metrics.Counter;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -80,6 +81,7 @@ class ReuseTest {
     }
 
     @Test
+    @Tag("slow")
     void hugeFiltersRunWheneverStockRunsThem() {
         String query = "SELECT count(*) FROM " + NUMBERS + " WHERE ";
         String list = IntStream.range(0, 100_000)

@@ -83,6 +83,7 @@ class TrinoSuitesTest {
     }
 
     @Nested
+    @Tag("slow")
     @ExtendWith(Suites.class)
     class HiveQueries extends AbstractTestQueries {
         @Override

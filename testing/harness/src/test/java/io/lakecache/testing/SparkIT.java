@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The packaged jar through SparkSubmit, over S3. */
@@ -112,19 +113,21 @@ class SparkIT {
                     .isZero();
         }
 
-        // The caches are full of the table, and give none of it to credentials that S3 refuses.
-        try (SqlSession lake = sandbox.spark()
-                .withoutResults(Map.of(
-                        "spark.sql.catalog.lake.s3.secret-access-key",
-                        "wrong",
-                        "spark.hadoop.fs.s3a.secret.key",
-                        "wrong"))) {
-            for (String table : List.of(TABLES.get(0), "parquet.`s3a://lake/warehouse/parquet_numbers`")) {
-                assertThat(lake.execute(FILTERED.formatted(table)).error())
-                        .as(table)
-                        .isNotNull();
-            }
+        // The caches are full of the table.
+        assertWrongCredentialsGetNothing("parquet.`s3a://lake/warehouse/parquet_numbers`");
+    }
+
+    /** Iceberg tries a refused read of table metadata again for a minute and a half. */
+    @Test
+    @Tag("slow")
+    void wrongCredentialsGetNothingOfACachedIcebergTable() throws Exception {
+        String table = "lake.it.guarded";
+        stock.require("CREATE TABLE " + table + " USING iceberg AS SELECT * FROM " + TABLES.get(0));
+        try (SqlSession lake = sandbox.spark().withoutResults(Map.of())) {
+            Collections.nCopies(3, FILTERED).forEach(query -> compare(lake, query, table));
+            assertThat(statistic(lake, "rowCache.hits")).isPositive();
         }
+        assertWrongCredentialsGetNothing(table);
     }
 
     @Test
@@ -190,6 +193,15 @@ class SparkIT {
     void aMisspeltKeyStopsTheApplication() {
         assertThatThrownBy(() -> sandbox.spark().withoutResults(Map.of("spark.lakecache.rowCache.maxMemroy", "1g")))
                 .hasMessageContaining("Unknown setting spark.lakecache.rowCache.maxMemroy");
+    }
+
+    private static void assertWrongCredentialsGetNothing(String table) throws Exception {
+        try (SqlSession lake = sandbox.spark()
+                .withoutResults(Map.of(
+                        "spark.sql.catalog.lake.s3.secret-access-key", "wrong",
+                        "spark.hadoop.fs.s3a.secret.key", "wrong"))) {
+            assertThat(lake.execute(FILTERED.formatted(table)).error()).isNotNull();
+        }
     }
 
     private static Sandbox.Measurement compare(SqlSession lake, String query, String table) {

@@ -16,14 +16,19 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
-/** The packaged jar in real Trino processes, over S3. */
+/** The packaged jar in real Trino processes, over S3. A start takes half a minute, so each test goes on with the cluster of the last. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TrinoIT {
     private static final String FILTERED =
             "SELECT count(*), sum(l_quantity), max(l_comment) FROM $.it.lineitem WHERE l_comment LIKE '%bold foxes%'";
     private static final String SCAN = "SELECT sum(l_orderkey), sum(l_quantity), max(l_comment) FROM $.it.lineitem";
-    private static final Sandbox.Options TWO_WORKERS = new Sandbox.Options(2, Map.of(), Map.of());
+    private static final Sandbox.Options TWO_WORKERS =
+            new Sandbox.Options(2, Map.of("lakecache.state-location", "s3://lake/state"), Map.of());
 
     private static Sandbox sandbox;
 
@@ -44,8 +49,8 @@ class TrinoIT {
     }
 
     @Test
+    @Order(1)
     void workersKeepTheirFilesThroughChangesRestartsAndDamage() throws Exception {
-        sandbox.restartEmpty(TWO_WORKERS);
         assertThat(compare(SCAN).storageBytes()).isPositive();
         assertThat(compare(SCAN).storageBytes()).isZero();
         compare(FILTERED);
@@ -82,13 +87,14 @@ class TrinoIT {
         compare(FILTERED);
         compare(SCAN);
 
-        restart();
+        sandbox.stopTrino();
+        sandbox.start(TWO_WORKERS);
         assertThat(compare(FILTERED).storageBytes()).isZero();
         assertThat(statistic("rowCache.hits")).isPositive();
         assertThat(statistic("predicateCache.misses")).isZero();
         assertThat(compare(SCAN).storageBytes()).isZero();
 
-        sandbox.stop();
+        sandbox.stopTrino();
         damageEveryEntry();
         sandbox.start(TWO_WORKERS);
         compare(FILTERED);
@@ -98,11 +104,10 @@ class TrinoIT {
     }
 
     @Test
+    @Order(2)
     void warmUpsReachBothWorkersAndTasksSurviveARestart() throws Exception {
-        Sandbox.Options stateOnS3 =
-                new Sandbox.Options(2, Map.of("lakecache.state-location", "s3://lake/state"), Map.of());
-        sandbox.start(stateOnS3);
         try (SqlSession session = sandbox.trino()) {
+            session.require("CALL lake.system.clear_cache()");
             assertThat(session.require(
                                     "SELECT * FROM TABLE(lake.system.cache_select('SELECT * FROM it.lineitem PROPERTIES(verbose = true)'))")
                             .rows())
@@ -113,9 +118,9 @@ class TrinoIT {
             session.require("CALL lake.system.submit_task('often', 'SELECT l_tax FROM it.lineitem', '5 seconds')");
             session.require("CALL lake.system.set_preload_tables('it.*')");
         }
-        sandbox.stop();
+        sandbox.stopTrino();
         Directories.delete(sandbox.layout().cache());
-        sandbox.start(stateOnS3);
+        sandbox.start(TWO_WORKERS);
         try (SqlSession session = sandbox.trino()) {
             TestSandbox.await(session, "SELECT bool_and(state = 'LOADED') FROM lake.system.preload_status");
             TestSandbox.await(
@@ -131,16 +136,12 @@ class TrinoIT {
     }
 
     @Test
+    @Order(3)
     void aMisspeltKeyStopsTheServer() {
         assertThatThrownBy(() -> sandbox.start(
                         new Sandbox.Options(0, Map.of("lakecache.row-cache.max-memroy", "1GB"), Map.of())))
                 .isInstanceOf(SandboxException.class)
                 .hasMessageContaining("lakecache.row-cache.max-memroy");
-    }
-
-    private static void restart() throws Exception {
-        sandbox.stop();
-        sandbox.start(TWO_WORKERS);
     }
 
     private static void damageEveryEntry() throws IOException {

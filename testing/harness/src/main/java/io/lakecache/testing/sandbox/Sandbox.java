@@ -74,6 +74,11 @@ public final class Sandbox {
         storage.stop();
     }
 
+    /** Storage goes on running. */
+    public void stopTrino() throws IOException, InterruptedException {
+        trino.stop();
+    }
+
     /** Starts afresh with every cache, task, preload list and rule deleted. Tables stay. */
     public void restartEmpty(Options options) throws IOException, InterruptedException {
         trino.stop();
