@@ -64,6 +64,7 @@ public final class NodeCache implements AutoCloseable {
         this.blocks = new BlockCache(
                 (int) settings.pageSizeBytes(),
                 settings.bytes(Budget.BLOCK_MEMORY) - accessBytes,
+                settings.bytes(Budget.METADATA_MEMORY),
                 disk("blocks", Budget.BLOCK_DISK, SegmentedLru::new));
         DiskStore predicateDisk = disk("predicates", Budget.PREDICATE_DISK, capacity -> new BenefitOrder<>());
         long sixth = settings.bytes(Budget.PREDICATE_MEMORY) / 6;
@@ -153,6 +154,7 @@ public final class NodeCache implements AutoCloseable {
                 + indexes.memoryBytes()
                 + indexes.diskBytes()
                 + blocks.memoryBytes()
+                + blocks.parsedBytes()
                 + blocks.sharedDiskBytes()
                 + predicates.memoryBytes()
                 + predicates.diskBytes()
@@ -195,6 +197,7 @@ public final class NodeCache implements AutoCloseable {
         values.put("disk.pendingBytes", writes.pendingBytes());
         addUsage(values, "blockCache.memory", blocks.memoryBytes() + accessChecks.memoryBytes(), Budget.BLOCK_MEMORY);
         addUsage(values, "blockCache.disk", blocks.diskBytes(), Budget.BLOCK_DISK);
+        addUsage(values, "metadataCache.memory", blocks.parsedBytes(), Budget.METADATA_MEMORY);
         addUsage(
                 values,
                 "predicateCache.memory",

@@ -30,6 +30,8 @@ public final class BlockCache implements AutoCloseable {
     final int pageSize;
     final DiskStore disk;
     final MemoryStore<ByteBuffer> memory;
+    final MemoryStore<ParsedFile.Contents> parsed;
+    final long maxParsedBytes;
 
     /** Pages from the moment that a reader sets out to fetch them until they are on disk. */
     final ConcurrentMap<Fingerprint, CompletableFuture<ByteBuffer>> arriving = new ConcurrentHashMap<>();
@@ -42,11 +44,13 @@ public final class BlockCache implements AutoCloseable {
     /** For readers that ask for several ranges at once. */
     final ThreadPoolExecutor fetchers = Threads.idlePool("lakecache-fetcher", PARALLEL_FETCHES, Duration.ofSeconds(30));
 
-    public BlockCache(int pageSize, long maxMemoryBytes, DiskStore disk) {
+    public BlockCache(int pageSize, long maxMemoryBytes, long maxParsedBytes, DiskStore disk) {
         this.pageSize = pageSize;
         this.disk = disk;
 
         this.memory = new MemoryStore<>(maxMemoryBytes, ByteBuffer::capacity);
+        this.parsed = new MemoryStore<>(maxParsedBytes, ParsedFile.Contents::bytes);
+        this.maxParsedBytes = maxParsedBytes;
     }
 
     public static boolean isMetadata(String location) {
@@ -77,6 +81,7 @@ public final class BlockCache implements AutoCloseable {
 
     /** The source is asked only for what the cache lacks. */
     public CachedFile open(String location, FileVersion version, Source source, Counters counters) {
+        ParsedFile.noteOpening(this, version.id(), counters);
         return new CachedFile(this, location, version, source, counters);
     }
 
@@ -87,6 +92,7 @@ public final class BlockCache implements AutoCloseable {
 
     public void clear(IntPredicate folders) {
         memory.clear(folders);
+        parsed.clear(folders);
         disk.clear(folders);
     }
 
@@ -101,6 +107,10 @@ public final class BlockCache implements AutoCloseable {
 
     public long memoryBytes() {
         return memory.usedBytes();
+    }
+
+    public long parsedBytes() {
+        return parsed.usedBytes();
     }
 
     public long diskBytes() {

@@ -4,6 +4,7 @@ package io.lakecache.config;
 public enum Budget {
     BLOCK_DISK("block-cache.max-size", 10L << 30),
     BLOCK_MEMORY("block-cache.max-memory", percentOfHeap(2)),
+    METADATA_MEMORY("metadata-cache.max-memory", percentOfHeap(4)),
     PREDICATE_DISK("predicate-cache.max-size", 256L << 20),
     PREDICATE_MEMORY("predicate-cache.max-memory", percentOfHeap(2)),
     ROW_DISK("row-cache.max-size", 2L << 30),
@@ -32,9 +33,9 @@ public enum Budget {
         return key.endsWith("max-memory");
     }
 
-    /** Whether every node that reads files fills it. Results and indexes in memory are only kept where they are asked for. */
+    /** Whether every node that reads files fills it. Results, manifests and indexes in memory are only kept where they are asked for. */
     boolean isFilledByScans() {
-        return this != RESULT_MEMORY && this != INDEX_MEMORY;
+        return this != RESULT_MEMORY && this != METADATA_MEMORY && this != INDEX_MEMORY;
     }
 
     static long percentOfHeap(int percent) {

@@ -80,7 +80,7 @@ public record NodeSettings(List<Path> directories, long pageSizeBytes, Map<Budge
                 all,
                 requireNonNull(memory.get(false)),
                 MAX_HEAP_PERCENT / 2,
-                "results and key indexes together may take a quarter of the heap");
+                "results, metadata and key indexes together may take a quarter of the heap");
         return Collections.unmodifiableMap(all);
     }
 

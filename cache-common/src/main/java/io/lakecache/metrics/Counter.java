@@ -5,6 +5,8 @@ public enum Counter {
     BLOCK_HIT_BYTES("blockCache.hitBytes"),
     BLOCK_FETCHED_BYTES("blockCache.fetchedBytes"),
     BLOCK_FETCHES("blockCache.fetches"),
+    METADATA_HITS("metadataCache.hits"),
+    METADATA_MISSES("metadataCache.misses"),
     PREDICATE_HITS("predicateCache.hits"),
     PREDICATE_WIDER_HITS("predicateCache.widerHits"),
     PREDICATE_COARSE_HITS("predicateCache.coarseHits"),

@@ -1,6 +1,8 @@
 package io.lakecache.spark;
 
+import io.lakecache.manifest.ManifestCache;
 import io.lakecache.spark.hadoop.FileSystems;
+import io.lakecache.spark.node.Libraries;
 import io.lakecache.spark.node.Settings;
 import io.lakecache.spark.node.SparkNode;
 import io.lakecache.spark.warmup.SparkWarmups;
@@ -24,6 +26,9 @@ final class Installation {
         checkVersion(context.version());
         SparkNode.get();
         FileSystems.install(context.hadoopConfiguration(), Settings.schemes(context.conf()));
+        if (Libraries.HAS_ICEBERG) {
+            ManifestCache.install();
+        }
         SparkWarmups.of(context);
     }
 }

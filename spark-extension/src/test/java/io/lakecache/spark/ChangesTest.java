@@ -12,7 +12,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakecache.metrics.Counter;
+import io.lakecache.metrics.Counters;
 import io.lakecache.spark.TestSpark.Run;
+import io.lakecache.spark.node.SparkNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +25,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.spark.Spark3Util;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -102,6 +105,33 @@ class ChangesTest {
                 .isEqualTo(1);
     }
 
+    /** A session with the block cache off parses each manifest itself. */
+    @Test
+    void parsedManifestsFollowUpgradesAndRewrites() {
+        String t = "remote.db." + TestSpark.newName("parquet");
+        sql("CREATE TABLE " + t + " USING iceberg PARTITIONED BY (g, b) TBLPROPERTIES (" + MERGE_ON_READ
+                + ") AS SELECT id, int(id % 3) g, binary(string(id % 2)) b FROM range(60)");
+        for (String change : List.of(
+                "DELETE FROM $t WHERE id = 7",
+                "ALTER TABLE $t ALTER COLUMN g TYPE bigint",
+                "ALTER TABLE $t SET TBLPROPERTIES ('format-version' = '3')",
+                "INSERT INTO $t VALUES (100, 1, binary('0'))",
+                "DELETE FROM $t WHERE g = 2")) {
+            sql(change.replace("$t", t));
+            for (String query : List.of("SELECT * FROM $t WHERE g = 1 AND id > 3", "SELECT * FROM $t.entries")) {
+                Supplier<List<String>> rows =
+                        () -> SPARK.sql(query.replace("$t", t)).toJSON().collectAsList();
+                List<String> stock = TestSpark.with("spark.lakecache.blockCache.enabled", "false", rows);
+                assertThat(rows.get()).containsExactlyInAnyOrderElementsOf(stock);
+                Counters counters = SparkNode.get().cache().counters();
+                long hits = counters.get(Counter.METADATA_HITS);
+                assertThat(rows.get()).containsExactlyInAnyOrderElementsOf(stock);
+                assertThat(counters.get(Counter.METADATA_HITS)).isGreaterThan(hits);
+            }
+        }
+        assertThat(compare(count(t, "true")).value()).isEqualTo(40L);
+    }
+
     @Test
     void equalityDeletesMaskCachedRows() throws Exception {
         String t = createNumbers("iceberg");
@@ -173,6 +203,7 @@ class ChangesTest {
                 "iceberg TBLPROPERTIES (" + MERGE_ON_READ + ")",
                 "delta TBLPROPERTIES ('delta.enableDeletionVectors' = 'true')"
             })
+    @Tag("slow")
     void randomHistoriesEqualStock(String using) {
         Random random = new Random(Long.getLong("seed", 1));
         Supplier<String> rows =

@@ -5,6 +5,7 @@ import static io.lakecache.trino.TestLake.newName;
 import static io.lakecache.trino.TestLake.outside;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakecache.metrics.Counter;
 import io.trino.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Metadata files through a cache that holds only a few of them. */
@@ -39,6 +41,43 @@ class MetadataHazardsTest {
                 .isEqualTo(1L);
         assertThat((long) value("SELECT value FROM system.cache_statistics WHERE name = 'blockCache.memoryBytes'"))
                 .isBetween(1L, 32L << 10);
+        assertThat((long) value("SELECT value FROM system.cache_statistics WHERE name = 'metadataCache.memoryBytes'"))
+                .isBetween(1L, 256L << 10);
+    }
+
+    @Test
+    void parsedManifestsGiveWhatTheirFilesHoldToReadersAndWriters() {
+        String table = newName();
+        String rows =
+                "SELECT id, CAST(id AS decimal(20, 2)) d, to_utf8(format('b%%d', id)) b, if(id %% 2 = 0, nan(), id) f, format('é%%d', id) s, "
+                        + "CAST(format('00000000-0000-0000-0000-%%012d', id) AS uuid) u FROM UNNEST(sequence(%d, %d)) t(id)";
+        outside(
+                "CREATE TABLE %s WITH (partitioning = ARRAY['d', 'b', 'u', 'truncate(s, 2)']) AS %s"
+                        .formatted(table, rows.formatted(1, 5)),
+                "INSERT INTO %s %s".formatted(table, rows.formatted(6, 9)));
+        List<String> queries = Stream.of("true", "id = 7", "b = to_utf8('b3')", "d > 4 AND is_nan(f)", "s < 'é4'")
+                .map(filter -> "SELECT *, \"$path\" FROM %s WHERE %s".formatted(table, filter))
+                .toList();
+        for (String change : List.of(
+                "DELETE FROM $t WHERE id % 9 = 2",
+                "DELETE FROM $t WHERE d = 7",
+                "ALTER TABLE $t EXECUTE optimize_manifests",
+                "ALTER TABLE $t DROP COLUMN f",
+                "ALTER TABLE $t ADD COLUMN f double")) {
+            RUNNER.execute(TestLake.LAKE, change.replace("$t", table));
+            if (!change.contains("DROP")) {
+                queries.forEach(TestLake::compare);
+                assertThat(queries.stream().map(TestLake::compare))
+                        .allSatisfy(run ->
+                                assertThat(run.count(Counter.METADATA_MISSES)).isZero())
+                        .anySatisfy(run ->
+                                assertThat(run.count(Counter.METADATA_HITS)).isPositive());
+            }
+        }
+        assertThat(TestLake.compare("SELECT sum(id) FROM " + table).value()).isEqualTo(36L);
+        assertThat(TestLake.compare("SELECT * FROM \"%s$files\"".formatted(table))
+                        .result())
+                .isNotEmpty();
     }
 
     @Test
@@ -72,6 +111,8 @@ class MetadataHazardsTest {
                 TestLake.catalogProperties(Map.of(
                         "lakecache.directories",
                         TestLake.CACHE.resolveSibling("tiny-metadata").toString(),
+                        "lakecache.metadata-cache.max-memory",
+                        "256kB",
                         "lakecache.block-cache.max-memory",
                         "32kB",
                         "lakecache.block-cache.max-size",

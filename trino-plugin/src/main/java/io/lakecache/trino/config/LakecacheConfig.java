@@ -136,6 +136,17 @@ public final class LakecacheConfig {
         return this;
     }
 
+    public DataSize getMetadataCacheMaxMemory() {
+        return budget(Budget.METADATA_MEMORY);
+    }
+
+    @Config(PREFIX + "metadata-cache.max-memory")
+    @ConfigDescription("Heap for parsed manifests")
+    public LakecacheConfig setMetadataCacheMaxMemory(DataSize value) {
+        budgets.put(Budget.METADATA_MEMORY, value.toBytes());
+        return this;
+    }
+
     public DataSize getResultCacheMaxMemory() {
         return budget(Budget.RESULT_MEMORY);
     }

@@ -1,5 +1,6 @@
 package io.lakecache.trino.iceberg;
 
+import io.lakecache.manifest.ManifestCache;
 import io.lakecache.trino.scan.StockConnector;
 import io.lakecache.trino.scan.TableContents;
 import io.lakecache.trino.scan.TableFormat;
@@ -23,6 +24,7 @@ public final class IcebergFormat implements TableFormat {
     @Override
     public StockConnector start(
             String catalogName, Map<String, String> properties, ConnectorContext context, Hooks hooks) {
+        ManifestCache.install();
         Started started = hooks.start(module ->
                 IcebergConnectorFactory.createConnector(catalogName, properties, context, module, Optional.empty()));
         return new Running(

@@ -39,6 +39,7 @@ class LakecacheConfigTest {
                 Map.entry("lakecache.predicate-cache.max-selectivity", "0.5"),
                 Map.entry("lakecache.result-cache.enabled", "false"),
                 Map.entry("lakecache.result-cache.max-memory", "7MB"),
+                Map.entry("lakecache.metadata-cache.max-memory", "10MB"),
                 Map.entry("lakecache.key-index.enabled", "false"),
                 Map.entry("lakecache.key-index.max-size", "8MB"),
                 Map.entry("lakecache.key-index.max-memory", "9MB"),
