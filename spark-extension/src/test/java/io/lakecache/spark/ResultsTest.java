@@ -88,6 +88,15 @@ class ResultsTest {
         assertThatThrownBy(() -> sql(cast)).hasMessageContaining("CAST_INVALID_INPUT");
     }
 
+    /** Spark gives the operand of each a new id in every analysis. */
+    @Test
+    void betweenAndNullifHit() {
+        String query = "SELECT sum(nullif(x, %d)) FROM " + Shared.TABLE + " WHERE id + 1 BETWEEN 3 AND %d";
+        assertThat(cached(query.formatted(20, 4))).isEqualTo(30L);
+        assertThat(cached(query.formatted(30, 4))).isEqualTo(20L);
+        assertThat(cached(query.formatted(10, 3))).isEqualTo(20L);
+    }
+
     @Test
     void dataFramesHitAndKeepTheirNamesOrderAndFiles() {
         String table = create("parquet", ROWS);

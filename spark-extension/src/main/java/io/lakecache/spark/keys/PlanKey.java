@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.CommonExpressionId;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.VariableReference;
@@ -54,7 +55,7 @@ public final class PlanKey extends ExpressionKey {
 
     @Override
     boolean addObject(Object part) {
-        if (part instanceof ExprId) {
+        if (part instanceof ExprId || part instanceof CommonExpressionId) {
             return number(part);
         } else if (part instanceof AttributeReference attribute) {
             return number(attribute.exprId()) && add(attribute.dataType());

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 final class PlanningSuite {
     private static final int COMMITS = 20;
     private static final int FILES_PER_COMMIT = 500;
-    private static final int WARM_UP_RUNS = 10;
+    private static final int WARM_UP_RUNS = 100;
     private static final int RUNS = 15;
 
     private PlanningSuite() {}
