@@ -1,5 +1,8 @@
 package io.lakecache.trino;
 
+import io.trino.testing.AbstractTestDynamicRowFiltering;
+import com.google.common.collect.Maps;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.trino.Session;
@@ -80,7 +83,6 @@ final class Suites
                 "true",
                 "local.location",
                 files.toString()));
-        properties.putAll(extra);
         if (!stock) {
             properties.putAll(Map.of(
                     "lakecache.directories",
@@ -92,6 +94,7 @@ final class Suites
                     "lakecache.predicate-cache.max-selectivity",
                     "1"));
         }
+        properties.putAll(Maps.filterKeys(extra, key -> !(stock && key.startsWith("lakecache."))));
         runner.createCatalog(connector, (stock ? "" : "lakecache_") + connector, properties);
         runner.execute("CREATE SCHEMA tpch");
         QueryAssertions.copyTpchTables(runner, "tpch", "tiny", TpchTable.getTables());
@@ -110,13 +113,14 @@ final class Suites
         throw failure;
     }
 
-    /** Before the suite closes its server, requires that the caches were hit. */
+    /** Before the suite closes its server, requires that the caches were hit, if it lets them learn. */
     @Override
     public void interceptAfterAllMethod(
             Invocation<Void> close, ReflectiveInvocationContext<Method> method, ExtensionContext context)
             throws Throwable {
         Object hits = null;
-        if (method.getExecutable().getDeclaringClass() == AbstractTestQueryFramework.class) {
+        if (method.getExecutable().getDeclaringClass() == AbstractTestQueryFramework.class
+ && !(context.getRequiredTestInstance() instanceof AbstractTestDynamicRowFiltering)) {
             Method runner = ReflectionSupport.findMethod(AbstractTestQueryFramework.class, "getQueryRunner")
                     .orElseThrow();
             hits = ((QueryRunner) ReflectionSupport.invokeMethod(runner, context.getRequiredTestInstance()))

@@ -43,6 +43,11 @@ class TrinoSuitesTest {
             "SUPPORTS_SET_COLUMN_TYPE",
             "SUPPORTS_ADD_COLUMN_WITH_POSITION");
 
+    /** The suite of dynamic row filtering requires that Trino drops a join's rows, so it runs on filters that are not learnt yet. */
+    private static Map<String, String> joinsLeftToTrino(String connector) {
+        return Map.of(connector + ".dynamic-filtering.wait-timeout", "1h", "lakecache.predicate-cache.min-runs", "1000");
+    }
+
     @Nested
     @ExtendWith(Suites.class)
     class IcebergSmoke extends BaseConnectorSmokeTest {
@@ -138,7 +143,7 @@ class TrinoSuitesTest {
     class IcebergDynamicRowFiltering extends AbstractTestDynamicRowFiltering {
         @Override
         protected QueryRunner createQueryRunner() throws Exception {
-            return Suites.runner("iceberg", 1, Map.of("iceberg.dynamic-filtering.wait-timeout", "1h"));
+            return Suites.runner("iceberg", 1, joinsLeftToTrino("iceberg"));
         }
 
         @Override
@@ -152,7 +157,7 @@ class TrinoSuitesTest {
     class HiveDynamicRowFiltering extends AbstractTestDynamicRowFiltering {
         @Override
         protected QueryRunner createQueryRunner() throws Exception {
-            return Suites.runner("hive", 1, Map.of("hive.dynamic-filtering.wait-timeout", "1h"));
+            return Suites.runner("hive", 1, joinsLeftToTrino("hive"));
         }
 
         @Override

@@ -97,6 +97,9 @@ final class Arena implements AutoCloseable {
 
     /** Stops the benchmark if the answers differ. Rows that tie may come in any order. */
     static Answer check(String query, Answer expected, Answer actual) {
+        if (actual.error() != null) {
+            throw new SandboxException("A query failed: %s%nin: %s".formatted(actual.error(), query));
+        }
         if (!expected.sameRows(actual) && !expected.sorted().sameRows(actual.sorted())) {
             throw new SandboxException("The answers differ: %.500s, where the peer gave %.500s%nin: %s"
                     .formatted(actual.rows(), expected.rows(), query));

@@ -1,5 +1,8 @@
 package io.lakecache.testing.bench;
 
+import java.time.Instant;
+import io.lakecache.testing.sql.SparkSqlSession;
+
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.testing.sandbox.Sandbox;
@@ -63,12 +66,10 @@ final class ResultsSuite {
                     1.05));
         }
         shortMisses();
+        Map<String, String> tpch = Workloads.tpch(arena.dialect());
+        load(requireNonNull(tpch.get("q6")));
         if (spark) {
-            afterAppend(requireNonNull(Workloads.tpch(arena.dialect()).get("q1")));
-        } else {
-            String query = requireNonNull(Workloads.tpch(arena.dialect()).get("q6"));
-            load("Lakecache", sandbox::trinoEndpoint, "lake", query);
-            load("The peer", sandbox::trino, "stock", query);
+            afterAppend(requireNonNull(tpch.get("q1")));
         }
         return new Report(
                 "The result cache on " + data.schema(),
@@ -78,11 +79,16 @@ final class ResultsSuite {
     }
 
     private Outcome measure(String name, String query) {
+        if (arena.dialect() == Dialect.TRINO) {
+            // Both sides share the JVM, and whichever came first would pay for compiling the query.
+            arena.peer().require(query);
+        }
         Arena.Pair first = arena.race(query);
-        List<Answer> hits = Stream.generate(
-                        () -> Arena.check(query, first.peer(), arena.lake().require(query)))
-                .limit(HITS)
-                .toList();
+        long hitsBefore = hitCount();
+        List<Answer> hits = Stream.generate(() -> Arena.check(query, first.peer(), arena.lake().require(query))).limit(HITS).toList();
+        if (hitCount() - hitsBefore != HITS) {
+            throw new SandboxException("The result cache did not serve each repeat of " + name);
+        }
         Outcome outcome = new Outcome(
                 name, first.peer().millis(), first.lake().millis(), Statistics.median(hits, Answer::millis));
         System.err.println(row(outcome));
@@ -121,41 +127,40 @@ final class ResultsSuite {
         }
     }
 
+    private long hitCount() {
+        return arena.statistics().getOrDefault("resultCache.hits", 0L);
+    }
+
     /** Any error or other answer stops the benchmark. */
-    private void load(String who, Supplier<SqlSession> sessions, String catalog, String query)
-            throws InterruptedException {
-        Answer expected = arena.peer().require(query);
-        long start = System.nanoTime();
-        Callable<List<Double>> client = () -> {
-            List<Double> millis = new ArrayList<>();
-            try (SqlSession session = sessions.get()) {
-                session.require("USE " + catalog + "." + data.schema());
-                while (System.nanoTime() - start < LOAD_TIME.toNanos()) {
-                    millis.add(
-                            Arena.check(query, expected, session.require(query)).millis());
-                }
-            }
-            return millis;
-        };
-        try (ExecutorService threads = Executors.newFixedThreadPool(CLIENTS)) {
-            List<Double> millis = threads.invokeAll(Collections.nCopies(CLIENTS, client)).stream()
-                    .flatMap(done -> result(done).stream())
-                    .sorted()
-                    .toList();
+    private void load(String query) throws InterruptedException {
+        Answer expected = arena.race(query).peer();
+        for (boolean ours : List.of(true, false)) {
+            long start = System.nanoTime();
+            List<Answer> answers = (ours ? arena.lake() : arena.peer()) instanceof SparkSqlSession spark
+                    ? spark.repeat(query, CLIENTS, LOAD_TIME)
+                    : repeatOnTrino(ours ? sandbox::trinoEndpoint : sandbox::trino, ours ? "lake" : "stock", query);
+            double seconds = (System.nanoTime() - start) / 1e9;
+            double[] millis = answers.stream().mapToDouble(answer -> Arena.check(query, expected, answer).millis()).sorted().toArray();
             notes.add("%s, %d clients on Q6: %.1f queries a second, p99 %.0f ms, no error."
-                    .formatted(
-                            who,
-                            CLIENTS,
-                            millis.size() * 1e9 / (System.nanoTime() - start),
-                            millis.get(millis.size() * 99 / 100)));
+                    .formatted(ours ? "Lakecache" : "The peer", CLIENTS, millis.length / seconds, millis[millis.length * 99 / 100]));
         }
     }
 
-    private static List<Double> result(Future<List<Double>> done) {
-        if (done.state() == Future.State.FAILED) {
-            throw new SandboxException("A client failed: " + done.exceptionNow().getMessage(), done.exceptionNow());
+    private List<Answer> repeatOnTrino(Supplier<SqlSession> sessions, String catalog, String query) throws InterruptedException {
+        Instant end = Instant.now().plus(LOAD_TIME);
+        Callable<List<Answer>> client = () -> {
+            List<Answer> answers = new ArrayList<>();
+            try (SqlSession session = sessions.get()) {
+                session.require("USE " + catalog + "." + data.schema());
+                while (Instant.now().isBefore(end)) {
+                    answers.add(session.execute(query));
+                }
+            }
+            return answers;
+        };
+        try (ExecutorService threads = Executors.newFixedThreadPool(CLIENTS)) {
+            return threads.invokeAll(Collections.nCopies(CLIENTS, client)).stream().flatMap(done -> done.resultNow().stream()).toList();
         }
-        return done.resultNow();
     }
 
     private static Map<String, Object> row(Outcome outcome) {

@@ -1,5 +1,8 @@
 package io.lakecache.testing.sql;
 
+import java.util.List;
+import java.util.Map;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -28,12 +31,18 @@ public final class SparkSqlSession implements SqlSession {
 
     @Override
     public Answer execute(String sql) {
+        return ask(sql, Answer.class);
+    }
+
+    /** Has several threads of the application run a query over and over. Returns all their answers. */
+    public List<Answer> repeat(String query, int clients, Duration time) {
+        return List.of(ask(Map.of("query", query, "clients", clients, "millis", time.toMillis()), Answer[].class));
+    }
+
+    private <T> T ask(Object request, Class<T> reply) {
         try {
-            process.outputWriter(UTF_8)
-                    .append(JSON.writeValueAsString(sql))
-                    .append('\n')
-                    .flush();
-            return JSON.readValue(readLine(), Answer.class);
+            process.outputWriter(UTF_8).append(JSON.writeValueAsString(request)).append('\n').flush();
+            return JSON.readValue(readLine(), reply);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

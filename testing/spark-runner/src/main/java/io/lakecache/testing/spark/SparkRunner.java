@@ -1,9 +1,15 @@
 package io.lakecache.testing.spark;
 
+import java.time.Instant;
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -29,11 +35,14 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Runs the statements on standard input in one session, and prints their answers. Each is one line of JSON. */
+/**
+ * Runs the statements on standard input in one session, and prints their answers. Each is one line of JSON. An object in
+ * place of a statement has several clients repeat a query for a time, and gets the list of their answers.
+ */
 public final class SparkRunner {
     private SparkRunner() {}
 
-    public static void main(String[] args) throws IOException, TimeoutException {
+    public static void main(String[] args) throws IOException, TimeoutException, InterruptedException {
         PrintStream answers = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
         System.setOut(System.err);
         ObjectMapper json = new ObjectMapper();
@@ -49,12 +58,33 @@ public final class SparkRunner {
             });
             answers.println("ready");
             for (String line = statements.readLine(); line != null; line = statements.readLine()) {
-                Map<String, @Nullable Object> answer = run(spark, json.readValue(line, String.class));
+                JsonNode request = json.readTree(line);
+                if (request.isObject()) {
+                    answers.println(json.writeValueAsString(repeat(spark, request)));
+                    continue;
+                }
+                Map<String, @Nullable Object> answer = run(spark, request.asText());
                 spark.sparkContext().listenerBus().waitUntilEmpty(60_000);
                 answer.put("rowsRead", rowsRead.getAndSet(0));
                 answers.println(json.writeValueAsString(answer));
             }
         }
+    }
+
+    private static Queue<Map<String, @Nullable Object>> repeat(SparkSession spark, JsonNode request) throws InterruptedException {
+        Queue<Map<String, @Nullable Object>> answers = new ConcurrentLinkedQueue<>();
+        Instant end = Instant.now().plusMillis(request.get("millis").asLong());
+        Runnable client = () -> {
+            while (Instant.now().isBefore(end)) {
+                answers.add(run(spark, request.get("query").asText()));
+            }
+        };
+        List<Thread> clients = Stream.generate(() -> new Thread(client)).limit(request.get("clients").asInt()).toList();
+        clients.forEach(Thread::start);
+        for (Thread thread : clients) {
+            thread.join();
+        }
+        return answers;
     }
 
     private static Map<String, @Nullable Object> run(SparkSession spark, String sql) {
