@@ -13,6 +13,8 @@ import io.lakecache.index.KeyIndexes;
 import io.lakecache.key.AccessChecks;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
+import io.lakecache.metrics.TableNames;
+import io.lakecache.metrics.Usage;
 import io.lakecache.placement.TaskPlanner;
 import io.lakecache.predicate.PredicateCache;
 import io.lakecache.result.ResultCache;
@@ -22,15 +24,19 @@ import io.lakecache.store.BenefitOrder;
 import io.lakecache.store.DiskStore;
 import io.lakecache.store.EvictionPolicy;
 import io.lakecache.store.SegmentedLru;
+import io.lakecache.store.SharedTier;
 import io.lakecache.store.WriteQueue;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import java.util.function.LongSupplier;
 
 /** Every cache of one process. All who name the same directories share one, and the last to leave closes it. */
 public final class NodeCache implements AutoCloseable {
@@ -54,7 +60,13 @@ public final class NodeCache implements AutoCloseable {
     private final ResultCache results;
     private final KeyIndexes indexes;
     private final WarmupRuns warmups;
+    private final SharedTier shared = new SharedTier(counters);
+    private final TableNames tableNames = new TableNames();
+    private final List<Tier> tiers = new ArrayList<>();
     private int users;
+
+    /** The memory or the disk of one layer. */
+    private record Tier(Budget budget, LongSupplier bytes, Consumer<Usage.Entries> entries) {}
 
     private NodeCache(NodeSettings settings, WriteQueue writes) throws IOException {
         this.settings = settings;
@@ -71,14 +83,32 @@ public final class NodeCache implements AutoCloseable {
         this.history = new FilterHistory(predicateDisk);
         this.filters = new FilterPlanner(history, predicateDisk, sixth);
         this.planner = new TaskPlanner(2 * sixth);
-        this.predicates = new PredicateCache(3 * sixth, predicateDisk);
+        this.predicates = new PredicateCache(3 * sixth, predicateDisk, shared);
         this.rows = new RowCache(
-                settings.bytes(Budget.ROW_MEMORY), disk("rows", Budget.ROW_DISK, capacity -> new BenefitOrder<>()));
-        this.results = new ResultCache(settings.bytes(Budget.RESULT_MEMORY), counters);
+                settings.bytes(Budget.ROW_MEMORY),
+                disk("rows", Budget.ROW_DISK, capacity -> new BenefitOrder<>()),
+                shared);
+        this.results = new ResultCache(settings.bytes(Budget.RESULT_MEMORY), shared, counters);
         this.indexes = new KeyIndexes(
                 settings.bytes(Budget.INDEX_MEMORY), disk("indexes", Budget.INDEX_DISK, SegmentedLru::new));
         this.warmups = new WarmupRuns(blocks);
         this.scans = new ScanCache(predicates, rows, warmups);
+        tiers.addAll(List.of(
+                new Tier(
+                        Budget.BLOCK_MEMORY,
+                        () -> blocks.memoryBytes() + accessChecks.memoryBytes(),
+                        blocks::reportMemory),
+                new Tier(Budget.METADATA_MEMORY, blocks::parsedBytes, blocks::reportParsed),
+                new Tier(
+                        Budget.PREDICATE_MEMORY,
+                        () -> predicates.memoryBytes() + planner.memoryBytes() + filters.memoryBytes(),
+                        usage -> {
+                            predicates.reportMemory(usage);
+                            planner.reportMemory(usage);
+                        }),
+                new Tier(Budget.ROW_MEMORY, rows::memoryBytes, rows::reportMemory),
+                new Tier(Budget.RESULT_MEMORY, results::memoryBytes, usage -> {}),
+                new Tier(Budget.INDEX_MEMORY, indexes::memoryBytes, indexes::reportMemory)));
     }
 
     /** Close the result exactly once. */
@@ -150,17 +180,20 @@ public final class NodeCache implements AutoCloseable {
     }
 
     private long heldBytes() {
-        return results.memoryBytes()
-                + indexes.memoryBytes()
-                + indexes.diskBytes()
-                + blocks.memoryBytes()
-                + blocks.parsedBytes()
-                + blocks.sharedDiskBytes()
-                + predicates.memoryBytes()
-                + predicates.diskBytes()
-                + planner.memoryBytes()
-                + rows.memoryBytes()
-                + rows.diskBytes();
+        // Other processes' pages are cleared too.
+        return tiers.stream()
+                .mapToLong(tier -> tier.budget() == Budget.BLOCK_DISK
+                        ? blocks.sharedDiskBytes()
+                        : tier.bytes().getAsLong())
+                .sum();
+    }
+
+    public SharedTier shared() {
+        return shared;
+    }
+
+    public TableNames tableNames() {
+        return tableNames;
     }
 
     public FilterHistory history() {
@@ -183,9 +216,10 @@ public final class NodeCache implements AutoCloseable {
         return counters;
     }
 
-    /** Waits until what queries have cached so far is on disk. */
+    /** Waits until what queries have cached so far is on disk, and in the shared tier. */
     public void flush() throws InterruptedException {
         writes.drain();
+        shared.drain();
     }
 
     /** Every counter, and the bytes that each tier holds and may hold, by name. */
@@ -195,21 +229,20 @@ public final class NodeCache implements AutoCloseable {
             values.put(counter.label(), counters.get(counter));
         }
         values.put("disk.pendingBytes", writes.pendingBytes());
-        addUsage(values, "blockCache.memory", blocks.memoryBytes() + accessChecks.memoryBytes(), Budget.BLOCK_MEMORY);
-        addUsage(values, "blockCache.disk", blocks.diskBytes(), Budget.BLOCK_DISK);
-        addUsage(values, "metadataCache.memory", blocks.parsedBytes(), Budget.METADATA_MEMORY);
-        addUsage(
-                values,
-                "predicateCache.memory",
-                predicates.memoryBytes() + planner.memoryBytes() + filters.memoryBytes(),
-                Budget.PREDICATE_MEMORY);
-        addUsage(values, "predicateCache.disk", predicates.diskBytes(), Budget.PREDICATE_DISK);
-        addUsage(values, "rowCache.memory", rows.memoryBytes(), Budget.ROW_MEMORY);
-        addUsage(values, "rowCache.disk", rows.diskBytes(), Budget.ROW_DISK);
-        addUsage(values, "resultCache.memory", results.memoryBytes(), Budget.RESULT_MEMORY);
-        addUsage(values, "keyIndex.memory", indexes.memoryBytes(), Budget.INDEX_MEMORY);
-        addUsage(values, "keyIndex.disk", indexes.diskBytes(), Budget.INDEX_DISK);
+        for (Tier tier : tiers) {
+            String name = tier.budget().layer() + (tier.budget().isMemory() ? ".memory" : ".disk");
+            values.put(name + "Bytes", tier.bytes().getAsLong());
+            values.put(name + "MaxBytes", settings.bytes(tier.budget()));
+        }
         return values;
+    }
+
+    /** Visits every entry. */
+    public Usage usage() {
+        Usage usage = new Usage();
+        tiers.forEach(tier -> usage.add(
+                tier.budget().layer(), !tier.budget().isMemory(), tier.bytes().getAsLong(), tier.entries()));
+        return usage;
     }
 
     @Override
@@ -218,17 +251,15 @@ public final class NodeCache implements AutoCloseable {
             if (--users == 0) {
                 OPEN.remove(settings.directories());
                 blocks.close();
+                shared.close();
                 writes.close();
             }
         }
     }
 
-    private void addUsage(Map<String, Long> values, String tier, long bytes, Budget budget) {
-        values.put(tier + "Bytes", bytes);
-        values.put(tier + "MaxBytes", settings.bytes(budget));
-    }
-
     private DiskStore disk(String name, Budget budget, LongFunction<EvictionPolicy<Long>> policy) throws IOException {
-        return new DiskStore(settings.directories(), name, settings.bytes(budget), policy, writes, counters);
+        DiskStore store = new DiskStore(settings.directories(), name, settings.bytes(budget), policy, writes, counters);
+        tiers.add(new Tier(budget, store::usedBytes, store::report));
+        return store;
     }
 }

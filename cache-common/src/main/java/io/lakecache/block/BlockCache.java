@@ -6,6 +6,7 @@ import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.key.StorageScope;
 import io.lakecache.metrics.Counters;
+import io.lakecache.metrics.Usage;
 import io.lakecache.store.DiskStore;
 import io.lakecache.store.MemoryStore;
 import io.lakecache.store.Threads;
@@ -113,7 +114,11 @@ public final class BlockCache implements AutoCloseable {
         return parsed.usedBytes();
     }
 
-    public long diskBytes() {
-        return disk.usedBytes();
+    public void reportMemory(Usage.Entries usage) {
+        memory.report(usage);
+    }
+
+    public void reportParsed(Usage.Entries usage) {
+        parsed.report(usage);
     }
 }

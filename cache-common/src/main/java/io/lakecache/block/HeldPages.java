@@ -32,6 +32,10 @@ public final class HeldPages {
         return (int) Math.min(cache.pageSize, file.length() - index * cache.pageSize);
     }
 
+    public boolean isStored(long index) {
+        return cache.disk.contains(key(index));
+    }
+
     public Presence hold(long index) {
         return cache.disk.hold(key(index), length(index), hold);
     }

@@ -29,7 +29,15 @@ public enum Budget {
         return defaultBytes;
     }
 
-    boolean isMemory() {
+    /** As statistics name it, such as {@code blockCache}. */
+    public String layer() {
+        int hyphen = key.indexOf('-');
+        return key.substring(0, hyphen)
+                + Character.toUpperCase(key.charAt(hyphen + 1))
+                + key.substring(hyphen + 2, key.indexOf('.'));
+    }
+
+    public boolean isMemory() {
         return key.endsWith("max-memory");
     }
 

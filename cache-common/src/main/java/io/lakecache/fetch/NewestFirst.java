@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Orders a table's ranges so that, if not all fit, the newest do. */
-public final class NewestFirst {
+public final class NewestFirst implements FileLabels {
     /** Reports name this many partitions, and add up the older ones. */
     private static final int MAX_NAMED_PARTITIONS = 1_000;
 
@@ -44,7 +44,12 @@ public final class NewestFirst {
                 .toList();
     }
 
-    /** The partition under which a file is reported. Call it in the order of {@link #sort}. */
+    @Override
+    public boolean takes(String location) {
+        return true;
+    }
+
+    @Override
     public String partition(String location) {
         String partition = Folders.partition(location);
         if (named.size() < MAX_NAMED_PARTITIONS) {

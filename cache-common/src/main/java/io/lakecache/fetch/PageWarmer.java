@@ -51,6 +51,14 @@ final class PageWarmer {
         others.forEach(CompletableFuture::join);
     }
 
+    void count(HeldPages pages, Span span, Tally tally) {
+        for (long index = span.start() / pages.pageSize(); index * pages.pageSize() < span.end(); index++) {
+            if (pages.isStored(index) && visited.putIfAbsent(pages.key(index), DONE) == null) {
+                tally.add(Measure.FOUND_BYTES, pages.length(index));
+            }
+        }
+    }
+
     private static boolean isMissing(HeldPages pages, long index, Tally tally) {
         long start = System.nanoTime();
         Presence presence = pages.hold(index);

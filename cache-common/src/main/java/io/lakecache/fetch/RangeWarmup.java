@@ -75,6 +75,11 @@ public final class RangeWarmup implements AutoCloseable {
             tally.add(Tally.Measure.UNCACHEABLE_BYTES, extent.length());
             return List.of();
         }
+        if (run.warming.pages() == Warming.Pages.COUNT) {
+            run.pages.count(
+                    pages, new Span(extent.start(), Math.min(file.length(), extent.start() + extent.length())), tally);
+            return List.of();
+        }
         int pageSize = pages.pageSize();
         List<Span> aligned = spans(file, pages, extent).stream()
                 .filter(span -> span.length() > 0)

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  * One warm-up, as the nodes are told of it.
  *
  * @param parallelism the most requests that each node makes at once
- * @param fetchColumns false if it only learns a filter
  * @param maxLearnBytes the most that each node reads to learn, counted in the length of the ranges
  * @param index null unless it builds this index, and does nothing else
  */
@@ -17,8 +16,21 @@ public record Warming(
         String id,
         Hold hold,
         int parallelism,
-        boolean fetchColumns,
+        Pages pages,
         long maxLearnBytes,
         @Nullable KeyIndex index) implements Serializable {
     public static final int DEFAULT_PARALLELISM = 16;
+
+    /** What it does about the pages of the files. */
+    public enum Pages {
+        FETCH,
+        /** Reports those that are cached, and changes nothing. */
+        COUNT,
+        /** It only learns a filter, or builds an index. */
+        IGNORE
+    }
+
+    public boolean needsBlockCache() {
+        return index == null && pages != Pages.COUNT;
+    }
 }

@@ -28,7 +28,7 @@ public final class WarmupRun {
 
     /** Starts to fetch the files of one range: its data, and its deletes. */
     public RangeWarmup start(List<Extent> extents) {
-        return new RangeWarmup(this, warming.fetchColumns() ? extents : List.of());
+        return new RangeWarmup(this, warming.pages() == Warming.Pages.IGNORE ? List.of() : extents);
     }
 
     /** Whether the budget allows learning one more range. The last one may pass it. */

@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakecache.config.Budget;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
+import io.lakecache.metrics.Usage;
 import io.lakecache.predicate.Matches;
 import io.lakecache.predicate.Pruning;
 import io.lakecache.state.StateFiles;
@@ -83,8 +84,8 @@ public final class KeyIndexes {
         return local.memoryBytes();
     }
 
-    public long diskBytes() {
-        return local.diskBytes();
+    public void reportMemory(Usage.Entries usage) {
+        local.reportMemory(usage);
     }
 
     private Optional<Matches> find(IndexedRange range, List<Long> hashes, Storage storage) throws IOException {

@@ -1,6 +1,7 @@
 package io.lakecache.index;
 
 import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Usage;
 import io.lakecache.store.BenefitStore;
 import io.lakecache.store.DiskStore;
 import java.io.FileNotFoundException;
@@ -75,7 +76,7 @@ final class LocalSegments {
         return memory.usedBytes();
     }
 
-    long diskBytes() {
-        return disk.usedBytes();
+    void reportMemory(Usage.Entries usage) {
+        memory.report(usage);
     }
 }

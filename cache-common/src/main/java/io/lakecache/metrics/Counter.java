@@ -27,6 +27,10 @@ public enum Counter {
     INDEX_HITS("keyIndex.hits"),
     INDEX_MISSES("keyIndex.misses"),
     INDEXED_ROWS("keyIndex.indexedRows"),
+    SHARED_HITS("sharedCache.hits"),
+    SHARED_MISSES("sharedCache.misses"),
+    SHARED_STORED("sharedCache.stored"),
+    SHARED_FAULTS("sharedCache.faults"),
     DISK_FAULTS("disk.faults"),
     DISK_DROPPED_WRITES("disk.droppedWrites");
 

@@ -4,6 +4,7 @@ import io.lakecache.filter.FilterIds;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
+import io.lakecache.metrics.Usage;
 import io.lakecache.scan.ScanRange;
 import io.lakecache.store.MemoryStore;
 import java.util.ArrayList;
@@ -60,6 +61,10 @@ public final class TaskPlanner {
 
     public void clear(IntPredicate folders) {
         summaries.clear(folders);
+    }
+
+    public void reportMemory(Usage.Entries usage) {
+        summaries.report(usage);
     }
 
     public long memoryBytes() {

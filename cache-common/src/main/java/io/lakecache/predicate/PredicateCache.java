@@ -1,8 +1,11 @@
 package io.lakecache.predicate;
 
+import io.lakecache.config.Layer;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Usage;
 import io.lakecache.store.DiskStore;
 import io.lakecache.store.MemoryStore;
+import io.lakecache.store.SharedTier;
 import io.lakecache.store.TieredStore;
 import io.lakecache.store.Tiers;
 import java.util.function.IntPredicate;
@@ -13,13 +16,15 @@ public final class PredicateCache {
     private final TieredStore<Matches> exact;
     private final MemoryStore<CoarseMatches> coarse;
 
-    public PredicateCache(long maxMemoryBytes, DiskStore disk) {
+    public PredicateCache(long maxMemoryBytes, DiskStore disk, SharedTier shared) {
         MemoryStore<CoarseMatches> blocks = new MemoryStore<>(maxMemoryBytes / 8, CoarseMatches::sizeBytes);
         this.coarse = blocks;
         this.exact = new TieredStore<>(
                 maxMemoryBytes - maxMemoryBytes / 8,
                 Matches::sizeBytes,
                 disk,
+                shared,
+                Layer.PREDICATE,
                 (key, evicted) -> CoarseMatches.of(evicted).ifPresent(value -> blocks.put(key, value)));
     }
 
@@ -51,8 +56,9 @@ public final class PredicateCache {
         return exact.memoryBytes() + coarse.usedBytes();
     }
 
-    public long diskBytes() {
-        return exact.diskBytes();
+    public void reportMemory(Usage.Entries usage) {
+        exact.reportMemory(usage);
+        coarse.report(usage);
     }
 
     private static double nanosPerByte(Matches matches) {

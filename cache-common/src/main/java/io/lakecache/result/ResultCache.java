@@ -2,28 +2,28 @@ package io.lakecache.result;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.lakecache.config.Layer;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
 import io.lakecache.store.BenefitStore;
+import io.lakecache.store.SharedTier;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Results in the memory of a coordinator or driver. A key holds the exact version of every input, so an entry is never
+ * Results in the memory of a coordinator or driver, and in the shared tier. A key holds the exact version of every input, so an entry is never
  * invalidated: it only stops being asked for.
  */
 public final class ResultCache {
     private static final int MAX_LISTED_FILES = 20_000;
     private static final Duration MAX_LISTING_TIME = Duration.ofSeconds(5);
-
-    /** A null value says that the result is over the limits, so that nobody waits for it. */
-    private record Entry(@Nullable Object value, long bytes, long nanos, Instant stored) {}
 
     /** What to do about a query. */
     public sealed interface Turn<V> {
@@ -38,22 +38,24 @@ public final class ResultCache {
     }
 
     private final long resultBytes;
-    private final BenefitStore<Entry> results;
-    private final BenefitStore<Entry> partials;
+    private final BenefitStore<StoredResult> results;
+    private final BenefitStore<StoredResult> partials;
     private final Map<Fingerprint, Flight> flights = new ConcurrentHashMap<>();
     private final Cache<String, Boolean> unlistable = Caffeine.newBuilder()
             .maximumSize(10_000)
             .expireAfterWrite(Duration.ofHours(1))
             .executor(Runnable::run)
             .build();
+    private final SharedTier shared;
     private final Counters counters;
     private volatile ResultSettings settings = ResultSettings.DEFAULT;
 
     /** Partial aggregates get a third of the memory. */
-    public ResultCache(long maxMemoryBytes, Counters counters) {
+    public ResultCache(long maxMemoryBytes, SharedTier shared, Counters counters) {
         this.resultBytes = maxMemoryBytes - maxMemoryBytes / 3;
         this.results = new BenefitStore<>(resultBytes, (key, entry) -> {});
         this.partials = new BenefitStore<>(maxMemoryBytes / 3, (key, entry) -> {});
+        this.shared = shared;
         this.counters = counters;
         configure(UnaryOperator.identity());
     }
@@ -67,26 +69,33 @@ public final class ResultCache {
         results.limitEntries(settings.maxEntries());
     }
 
-    /** As {@link #find}, for EXPLAIN: it counts nothing. */
-    public <V> @Nullable V peek(Fingerprint key, Class<V> type) {
-        Entry entry = fresh(results, key);
-        return entry == null ? null : type.cast(entry.value());
+    /** As {@link #find}, but counts no hit. */
+    public <V> @Nullable V peek(Fingerprint key, ResultFormat<V> format) {
+        StoredResult entry = fresh(results.find(key));
+        if (entry == null) {
+            entry = shared.read(Layer.RESULT, key, encoded -> fresh(StoredResult.decode(encoded, format)));
+            if (entry != null) {
+                keep(results, key, entry);
+            }
+        }
+        return entry == null ? null : format.type().cast(entry.value());
     }
 
-    public <V> @Nullable V find(Fingerprint key, Class<V> type) {
-        return use(results, key, type, Counter.RESULT_HITS);
+    public <V> @Nullable V find(Fingerprint key, ResultFormat<V> format) {
+        return peek(key, format) == null ? null : use(results, key, format.type(), Counter.RESULT_HITS);
     }
 
+    /** Looks only in the memory, so it follows a {@link #peek} or a {@link #find}. */
     public <V> Turn<V> begin(Fingerprint key, Class<V> type) {
         Flight own = new Flight(ended -> flights.remove(key, ended));
         Flight other = flights.putIfAbsent(key, own);
         // Looked up after the flight is taken, or one that has just ended would be computed again.
-        V value = find(key, type);
+        V value = use(results, key, type, Counter.RESULT_HITS);
         if (value != null) {
             own.close();
             return new Turn.Hit<>(value);
         }
-        if (other != null && fresh(results, key) == null) {
+        if (other != null && fresh(results.find(key)) == null) {
             return new Turn.Follow<>(other);
         }
         counters.increment(Counter.RESULT_MISSES);
@@ -97,15 +106,21 @@ public final class ResultCache {
         return rows <= settings.maxRows() && bytes <= Math.min(settings.maxBytes(), resultBytes);
     }
 
-    /** Stores the whole result of a query that has succeeded, and whose inputs still have the versions in the key. */
-    public void put(Fingerprint key, Object value, long bytes, Flight flight) {
-        keep(results, key, new Entry(value, bytes, flight.elapsedNanos(), Instant.now()));
+    /** Stores the whole result of a query that has succeeded, and whose inputs still have the versions in the key.
+     * {@code decrypted} says whether it may hold data that must not be written out. */
+    public <V> void put(
+            Fingerprint key, V value, ResultFormat<V> format, long bytes, Flight flight, BooleanSupplier decrypted) {
+        StoredResult entry = new StoredResult(value, bytes, flight.elapsedNanos(), Instant.now());
+        keep(results, key, entry);
+        if (shared.isOpen() && !decrypted.getAsBoolean()) {
+            shared.writeLater(Layer.RESULT, key, bytes, () -> entry.encode(format));
+        }
         counters.increment(Counter.RESULT_STORED);
     }
 
     /** Notes a result that does not {@link #fits fit}. */
     public void refuse(Fingerprint key) {
-        keep(results, key, new Entry(null, 0, 0, Instant.now()));
+        keep(results, key, new StoredResult(null, 0, 0, Instant.now()));
     }
 
     public <V> @Nullable V findPartial(Fingerprint key, Class<V> type) {
@@ -113,7 +128,7 @@ public final class ResultCache {
     }
 
     public void putPartial(Fingerprint key, Object value, long bytes, long nanos) {
-        keep(partials, key, new Entry(value, bytes, nanos, Instant.now()));
+        keep(partials, key, new StoredResult(value, bytes, nanos, Instant.now()));
         counters.increment(Counter.PARTIALS_STORED);
     }
 
@@ -139,14 +154,15 @@ public final class ResultCache {
     public void clear() {
         results.clear(folder -> true);
         partials.clear(folder -> true);
+        shared.clear(Layer.RESULT, folder -> true);
     }
 
     public long memoryBytes() {
         return results.usedBytes() + partials.usedBytes();
     }
 
-    private <V> @Nullable V use(BenefitStore<Entry> store, Fingerprint key, Class<V> type, Counter hits) {
-        Entry entry = fresh(store, key);
+    private <V> @Nullable V use(BenefitStore<StoredResult> store, Fingerprint key, Class<V> type, Counter hits) {
+        StoredResult entry = fresh(store.find(key));
         if (entry == null || entry.value() == null) {
             return null;
         }
@@ -155,12 +171,11 @@ public final class ResultCache {
         return type.cast(entry.value());
     }
 
-    private @Nullable Entry fresh(BenefitStore<Entry> store, Fingerprint key) {
-        Entry entry = store.find(key);
+    private @Nullable StoredResult fresh(@Nullable StoredResult entry) {
         return entry == null || entry.stored().plus(settings.expiry()).isBefore(Instant.now()) ? null : entry;
     }
 
-    private static void keep(BenefitStore<Entry> store, Fingerprint key, Entry entry) {
+    private static void keep(BenefitStore<StoredResult> store, Fingerprint key, StoredResult entry) {
         store.use(key, entry, entry.bytes(), entry.nanos() / (256.0 + entry.bytes()));
     }
 }

@@ -2,8 +2,11 @@ package io.lakecache.rows;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakecache.config.Layer;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Usage;
 import io.lakecache.store.DiskStore;
+import io.lakecache.store.SharedTier;
 import io.lakecache.store.TieredStore;
 import io.lakecache.store.Tiers;
 import java.util.ArrayList;
@@ -25,11 +28,16 @@ public final class RowCache {
     private final AtomicLong collectingBytes = new AtomicLong();
 
     /** A fifth of the memory is set aside for the values that running scans are collecting. */
-    public RowCache(long maxMemoryBytes, DiskStore disk) {
+    public RowCache(long maxMemoryBytes, DiskStore disk, SharedTier shared) {
         this.maxCollectingBytes = maxMemoryBytes / 5;
         this.maxColumnBytes = Math.min(MAX_COLUMN_BYTES, maxCollectingBytes / 2);
         this.store = new TieredStore<>(
-                maxMemoryBytes - maxCollectingBytes, CachedColumn::sizeBytes, disk, (key, column) -> {});
+                maxMemoryBytes - maxCollectingBytes,
+                CachedColumn::sizeBytes,
+                disk,
+                shared,
+                Layer.ROW,
+                (key, column) -> {});
     }
 
     /**
@@ -65,8 +73,8 @@ public final class RowCache {
         return store.memoryBytes() + collectingBytes.get();
     }
 
-    public long diskBytes() {
-        return store.diskBytes();
+    public void reportMemory(Usage.Entries usage) {
+        store.reportMemory(usage);
     }
 
     <C> void put(Fingerprint rows, ScanColumn<?, C> column, CachedColumn<C> values, Tiers tiers, double nanosPerByte) {

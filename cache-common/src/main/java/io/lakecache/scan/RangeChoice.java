@@ -60,7 +60,7 @@ final class RangeChoice<S, C> {
     /** The index is asked, and so is {@code mayLearn}, only when the file would have to be read. */
     RangeRead<S, C> choose(Supplier<Optional<Matches>> index, BooleanSupplier mayLearn) {
         Fingerprint target = filter.ids().target();
-        Matches exact = target == null ? null : load(target);
+        Matches exact = target == null ? null : predicates.load(range.key(target), range.tiers(filter));
         Option readable = null;
         List<@Nullable CachedColumn<C>> readableColumns = rows.none();
         for (Option option : options(target, exact)) {
@@ -115,7 +115,10 @@ final class RangeChoice<S, C> {
         }
         for (FilterIds.Cover cover : filter.ids().covers()) {
             List<Matches> parts = cover.filters().stream()
-                    .flatMap(id -> Optional.ofNullable(load(id)).stream())
+                    .flatMap(id ->
+                            Optional.ofNullable(predicates.load(
+                                            range.key(id), range.tiers(filter).local()))
+                                    .stream())
                     .filter(part -> !part.isUnselective())
                     .toList();
             if (parts.size() == cover.filters().size()) {
@@ -197,9 +200,5 @@ final class RangeChoice<S, C> {
 
     private boolean prunesAlike(Matches matches) {
         return matches.origin().pruning().equals(range.pruning());
-    }
-
-    private @Nullable Matches load(Fingerprint id) {
-        return predicates.load(range.key(id), range.tiers(filter));
     }
 }

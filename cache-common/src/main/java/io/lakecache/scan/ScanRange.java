@@ -44,6 +44,7 @@ public record ScanRange(FileVersion file, long start, long length, Fingerprint c
 
     Tiers tiers(ScanFilter filter) {
         Warming warming = filter.warming();
-        return new Tiers(!file.confidential() && filter.stable(), warming == null ? null : warming.hold());
+        boolean lasting = !file.confidential() && filter.stable();
+        return new Tiers(lasting, lasting, warming == null ? null : warming.hold());
     }
 }

@@ -18,10 +18,14 @@ public enum Shape {
             "vcluster catalog schema table partition state total_bytes:NUMBER cached_bytes:NUMBER loaded_at:TIME message"),
     PRELOAD_SUMMARY(
             "vcluster preload_tables tables:NUMBER loaded_tables:NUMBER total_bytes:NUMBER cached_bytes:NUMBER cache_usage"),
+    COMPACTED("partitions:NUMBER replaced_files:NUMBER new_files:NUMBER warmed_bytes:NUMBER"),
+    TABLE_HEALTH("partition score:NUMBER data_files:NUMBER small_files:NUMBER delete_files:NUMBER total_bytes:NUMBER "
+            + "rewrite_bytes:NUMBER discarded_cache_bytes:NUMBER"),
+    CACHE_USAGE("node layer table_name memory_bytes:NUMBER disk_bytes:NUMBER"),
     CACHE_RULES("pattern action source"),
     KEY_INDEXES("table_name key_columns persistent_index_type owner create_time:TIME state message");
 
-    /** Each is a table in the schema {@code system}, under its name in lower case. */
+    /** The coordinator or driver has each as a table in the schema {@code system}, under its name in lower case. */
     public static final List<Shape> TABLES =
             List.of(TASKS, TASK_RUNS, PRELOAD_STATUS, PRELOAD_SUMMARY, CACHE_RULES, KEY_INDEXES);
 

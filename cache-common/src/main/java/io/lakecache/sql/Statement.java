@@ -16,16 +16,26 @@ import org.jspecify.annotations.Nullable;
 
 /** One of Lakecache's statements, or an engine's native form of it. */
 public sealed interface Statement {
-    Shape shape();
+    default Shape shape() {
+        return Shape.NOTHING;
+    }
+
+    /** What a task can do. */
+    sealed interface Job extends Statement {
+        /** The statement's own text. */
+        String definition();
+
+        TableReference table();
+
+        Job with(WarmupOptions more);
+    }
 
     /**
      * Warms some columns of one table.
      *
-     * @param definition the statement's own text
      * @param query the SELECT, with each character at its place in the whole statement, so that an engine's errors point there
      */
-    record CacheSelect(String definition, String query, TableReference table, WarmupOptions options)
-            implements Statement {
+    record CacheSelect(String definition, String query, TableReference table, WarmupOptions options) implements Job {
         /** For the warm-ups that Lakecache starts by itself. With no columns, it takes them all. */
         public static CacheSelect of(List<String> table, List<String> columns, Dialect dialect) {
             String list = columns.isEmpty()
@@ -38,6 +48,7 @@ public sealed interface Statement {
                     "CACHE " + query, query, new TableReference(table, Position.NONE), WarmupOptions.NONE);
         }
 
+        @Override
         public CacheSelect with(WarmupOptions more) {
             return new CacheSelect(definition, query, table, options.overriddenBy(more));
         }
@@ -48,13 +59,36 @@ public sealed interface Statement {
         }
     }
 
+    /** Compacts the partitions whose health score is above {@code score}. */
+    record Compact(String definition, TableReference table, long score, WarmupOptions options) implements Job {
+        public static final long DEFAULT_SCORE = 10;
+
+        @Override
+        public Compact with(WarmupOptions more) {
+            return new Compact(definition, table, score, options.overriddenBy(more));
+        }
+
+        @Override
+        public Shape shape() {
+            return Shape.COMPACTED;
+        }
+    }
+
+    /** Scores a table's partitions. */
+    record ShowHealth(TableReference table) implements Statement {
+        @Override
+        public Shape shape() {
+            return Shape.TABLE_HEALTH;
+        }
+    }
+
     /** Without a schedule, the task runs once. */
     record SubmitTask(
             String name,
             Position position,
             WarmupOptions options,
             @Nullable Recurrence schedule,
-            CacheSelect select) implements Statement {
+            Job job) implements Statement {
         @Override
         public Shape shape() {
             return Shape.SUBMITTED;
@@ -62,20 +96,10 @@ public sealed interface Statement {
     }
 
     /** Also cancels the task's run. */
-    record DropTask(String name, Position position, boolean ifExists) implements Statement {
-        @Override
-        public Shape shape() {
-            return Shape.NOTHING;
-        }
-    }
+    record DropTask(String name, Position position, boolean ifExists) implements Statement {}
 
     /** {@code cluster} is null for this one. */
-    record SetPreload(@Nullable String cluster, List<TablePattern> tables, Position position) implements Statement {
-        @Override
-        public Shape shape() {
-            return Shape.NOTHING;
-        }
-    }
+    record SetPreload(@Nullable String cluster, List<TablePattern> tables, Position position) implements Statement {}
 
     /** The engine applies {@code where} to the result. */
     record ShowPreload(
@@ -109,20 +133,10 @@ public sealed interface Statement {
     }
 
     /** Replaces any rule for the same pattern. */
-    record CreateRule(TablePattern pattern, boolean allow) implements Statement {
-        @Override
-        public Shape shape() {
-            return Shape.NOTHING;
-        }
-    }
+    record CreateRule(TablePattern pattern, boolean allow) implements Statement {}
 
     /** Only a rule that a statement has made can be dropped. */
-    record DropRule(TablePattern pattern, Position position) implements Statement {
-        @Override
-        public Shape shape() {
-            return Shape.NOTHING;
-        }
-    }
+    record DropRule(TablePattern pattern, Position position) implements Statement {}
 
     /** Without columns, the key is the table's identifier fields. */
     record CreateIndex(
@@ -152,28 +166,13 @@ public sealed interface Statement {
             }
             return persistence;
         }
-
-        @Override
-        public Shape shape() {
-            return Shape.NOTHING;
-        }
     }
 
     /** Also deletes its segments. */
-    record DropIndex(TableReference table, boolean ifExists) implements Statement {
-        @Override
-        public Shape shape() {
-            return Shape.NOTHING;
-        }
-    }
+    record DropIndex(TableReference table, boolean ifExists) implements Statement {}
 
     /** Changes a setting of the result cache for all sessions, until the process ends. */
-    record Configure(String key, String value, Position position) implements Statement {
-        @Override
-        public Shape shape() {
-            return Shape.NOTHING;
-        }
-    }
+    record Configure(String key, String value, Position position) implements Statement {}
 
     /** Reads one of the system tables. */
     record Show(Shape shape) implements Statement {}

@@ -30,6 +30,12 @@ public final class StatementParser {
         return parser.whole(parser::select);
     }
 
+    /** As {@link #parseSelect}, or a COMPACT TABLE. */
+    public static Statement.Job parseJob(String text, Dialect dialect) {
+        StatementParser parser = new StatementParser(text, dialect);
+        return parser.whole(parser::job);
+    }
+
     private <T> T whole(Supplier<T> rule) {
         if (tokens.text.length() > MAX_CHARACTERS) {
             throw new StatementException(
@@ -41,8 +47,10 @@ public final class StatementParser {
     }
 
     private @Nullable Supplier<Statement> rule() {
-        if (tokens.at("CACHE", "SELECT")) {
-            return this::select;
+        if (tokens.at("CACHE", "SELECT") || tokens.at("COMPACT", "TABLE")) {
+            return this::job;
+        } else if (tokens.accept("SHOW", "TABLE", "HEALTH")) {
+            return new HealthParser(tokens)::show;
         } else if (tokens.accept("SUBMIT", "TASK")) {
             return this::submitTask;
         } else if (tokens.accept("DROP", "TASK")) {
@@ -73,9 +81,16 @@ public final class StatementParser {
         return new SelectParser(tokens).parse();
     }
 
+    private Statement.Job job() {
+        return tokens.at("COMPACT") ? new HealthParser(tokens).compact() : select();
+    }
+
     private Statement submitTask() {
         Position position = tokens.position();
-        if (tokens.at("AS", "CACHE") || tokens.at("SCHEDULE", "EVERY") || tokens.at("SCHEDULE", "START")) {
+        if (tokens.at("AS", "CACHE")
+                || tokens.at("AS", "COMPACT")
+                || tokens.at("SCHEDULE", "EVERY")
+                || tokens.at("SCHEDULE", "START")) {
             throw tokens.unexpected("the task's name");
         }
         String name = tokens.value("the task's name");
@@ -83,10 +98,10 @@ public final class StatementParser {
         Recurrence schedule = tokens.accept("SCHEDULE") ? schedule() : null;
         options = options.overriddenBy(SelectParser.properties(tokens));
         tokens.expect("AS");
-        if (!tokens.at("CACHE")) {
-            throw tokens.unexpected("CACHE SELECT");
+        if (!tokens.at("CACHE") && !tokens.at("COMPACT")) {
+            throw tokens.unexpected("CACHE SELECT or COMPACT TABLE");
         }
-        return new Statement.SubmitTask(name, position, options, schedule, select());
+        return new Statement.SubmitTask(name, position, options, schedule, job());
     }
 
     private Recurrence schedule() {

@@ -8,6 +8,7 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 
 /**
@@ -76,6 +77,11 @@ public final class BenefitOrder<K> implements EvictionPolicy<K> {
     @Override
     public Stream<K> keys() {
         return entries.keySet().stream();
+    }
+
+    @Override
+    public void forEach(ObjIntConsumer<K> action) {
+        entries.forEach((key, entry) -> action.accept(key, entry.bytes()));
     }
 
     @Override

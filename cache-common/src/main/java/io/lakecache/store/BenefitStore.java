@@ -3,6 +3,7 @@ package io.lakecache.store;
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Usage;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -73,6 +74,12 @@ public final class BenefitStore<V> {
                 order.remove(key);
                 values.remove(key);
             }
+        }
+    }
+
+    public void report(Usage.Entries usage) {
+        synchronized (order) {
+            order.forEach((key, bytes) -> usage.add(key.folder(), bytes));
         }
     }
 

@@ -3,6 +3,7 @@ package io.lakecache.store;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
+import io.lakecache.metrics.Usage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -56,6 +57,10 @@ public final class DiskStore {
 
     public long usedBytes() {
         return directories.stream().mapToLong(PageDirectory::usedBytes).sum();
+    }
+
+    public void report(Usage.Entries usage) {
+        directories.forEach(directory -> directory.report(usage));
     }
 
     public boolean contains(Fingerprint key) {

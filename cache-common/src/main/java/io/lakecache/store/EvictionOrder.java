@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,11 @@ final class EvictionOrder {
 
     synchronized List<Long> ids() {
         return Stream.concat(ordinary.keys(), held.keySet().stream()).toList();
+    }
+
+    synchronized void forEach(ObjIntConsumer<Long> action) {
+        ordinary.forEach(action);
+        held.forEach((id, entry) -> action.accept(id, entry.bytes()));
     }
 
     synchronized void addIfAbsent(long id, int bytes) {

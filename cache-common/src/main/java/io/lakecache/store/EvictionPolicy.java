@@ -1,6 +1,7 @@
 package io.lakecache.store;
 
 import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 
 /** The order in which entries leave a cache. Not safe for concurrent use. */
@@ -17,6 +18,9 @@ public interface EvictionPolicy<K> {
     void remove(K key);
 
     Stream<K> keys();
+
+    /** Tells of each key and its bytes. */
+    void forEach(ObjIntConsumer<K> action);
 
     /** The entry to evict now. */
     Optional<K> coldest();

@@ -3,6 +3,7 @@ package io.lakecache.store;
 import io.lakecache.key.Fingerprint;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The format of a stored entry: its payload cut into frames, so that a part can be read and checked alone.
@@ -38,6 +39,22 @@ final class Frames {
             stored.putInt(checksum(stored.slice(frameStart, stored.position() - frameStart), start, length));
         }
         return stored.flip();
+    }
+
+    /** Null if it is damaged. */
+    static byte @Nullable [] decode(Fingerprint key, byte[] stored) {
+        int length = payloadLength(stored.length);
+        if (length <= 0 || storedLength(length) != stored.length) {
+            return null;
+        }
+        byte[] payload = new byte[length];
+        for (int start = 0; start < length; start += PAYLOAD_BYTES) {
+            if (!isIntact(key, ByteBuffer.wrap(stored), storedLength(start), start, length)) {
+                return null;
+            }
+            System.arraycopy(stored, storedLength(start), payload, start, Math.min(PAYLOAD_BYTES, length - start));
+        }
+        return payload;
     }
 
     /** Checks the frame at {@code offset} in {@code bytes}, which should hold the payload from {@code start} on. */

@@ -2,7 +2,9 @@ package io.lakecache.store;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Usage;
 import java.util.function.IntPredicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,13 @@ public final class MemoryStore<V> {
 
     public void clear(IntPredicate folders) {
         cache.asMap().keySet().removeIf(key -> folders.test(key.folder()));
+    }
+
+    public void report(Usage.Entries usage) {
+        Policy.Eviction<Fingerprint, V> weights = cache.policy().eviction().orElseThrow();
+        cache.asMap()
+                .keySet()
+                .forEach(key -> usage.add(key.folder(), weights.weightOf(key).orElse(0)));
     }
 
     public long usedBytes() {

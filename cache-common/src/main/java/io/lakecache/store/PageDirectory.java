@@ -9,6 +9,7 @@ import alluxio.exception.PageNotFoundException;
 import alluxio.file.ByteBufferTargetBuffer;
 import com.google.common.primitives.Longs;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Usage;
 import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
@@ -79,6 +80,10 @@ final class PageDirectory {
     /** The allocated bytes of the files that this process knows. */
     long usedBytes() {
         return order.totalBytes();
+    }
+
+    void report(Usage.Entries usage) {
+        order.forEach((id, bytes) -> usage.add(folder(id), bytes));
     }
 
     long sharedBytes() {
@@ -193,7 +198,7 @@ final class PageDirectory {
         locked(ledger -> {
             recount();
             for (long id : order.ids()) {
-                if (folders.test(new Fingerprint(id << 1, 0).folder())) {
+                if (folders.test(folder(id))) {
                     deleteFile(id);
                 }
             }
@@ -324,6 +329,10 @@ final class PageDirectory {
 
     private Path path(long id) {
         return pages.getPagePath(pageId(id), false);
+    }
+
+    private static int folder(long id) {
+        return new Fingerprint(id << 1, 0).folder();
     }
 
     private static PageId pageId(long id) {

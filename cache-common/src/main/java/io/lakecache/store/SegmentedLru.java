@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,12 @@ public final class SegmentedLru<K> implements EvictionPolicy<K> {
     @Override
     public Stream<K> keys() {
         return Stream.concat(probation.keySet().stream(), reused.keySet().stream());
+    }
+
+    @Override
+    public void forEach(ObjIntConsumer<K> action) {
+        probation.forEach(action::accept);
+        reused.forEach(action::accept);
     }
 
     @Override

@@ -1,6 +1,8 @@
 package io.lakecache.store;
 
+import io.lakecache.config.Layer;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Usage;
 import java.nio.ByteBuffer;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -9,17 +11,26 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Immutable values in memory, with a copy on disk that outlasts eviction and restarts. Both keep what saves most time. */
+/** Immutable values in memory, with a copy on disk that outlasts eviction and restarts, and one in the shared tier. The first two keep what saves most time. */
 public final class TieredStore<V> {
     private final BenefitStore<V> memory;
     private final DiskStore disk;
+    private final SharedTier shared;
+    private final Layer layer;
     private final ToLongFunction<V> sizeBytes;
 
     /** {@code onEviction} is told of each value that leaves the memory for want of room. */
     public TieredStore(
-            long maxMemoryBytes, ToLongFunction<V> sizeBytes, DiskStore disk, BiConsumer<Fingerprint, V> onEviction) {
+            long maxMemoryBytes,
+            ToLongFunction<V> sizeBytes,
+            DiskStore disk,
+            SharedTier shared,
+            Layer layer,
+            BiConsumer<Fingerprint, V> onEviction) {
         this.memory = new BenefitStore<>(maxMemoryBytes, onEviction);
         this.disk = disk;
+        this.shared = shared;
+        this.layer = layer;
         this.sizeBytes = sizeBytes;
     }
 
@@ -28,11 +39,17 @@ public final class TieredStore<V> {
         V value = memory.find(key);
         byte[] stored = value == null && tiers.onDisk() ? disk.read(key) : null;
         try {
-            return stored == null ? value : decoder.apply(stored);
+            value = stored == null ? value : decoder.apply(stored);
         } catch (RuntimeException e) {
             disk.fault(e);
-            return null;
         }
+        return value != null || !tiers.shared()
+                ? value
+                : shared.read(layer, key, fetched -> {
+                    V decoded = decoder.apply(fetched);
+                    disk.writeLater(key, fetched.length, () -> ByteBuffer.wrap(fetched), () -> {});
+                    return decoded;
+                });
     }
 
     /** Counts a use of a value that was found, and the time that it saved for each of its bytes. */
@@ -49,6 +66,9 @@ public final class TieredStore<V> {
     /** The encoder runs later, on another thread, unless the entry is to be held. */
     public void put(Fingerprint key, V value, Tiers tiers, double nanosPerByte, Supplier<ByteBuffer> encoder) {
         keep(key, value, nanosPerByte);
+        if (tiers.shared()) {
+            shared.writeLater(layer, key, sizeBytes.applyAsLong(value), encoder);
+        }
         if (tiers.onDisk() && (tiers.hold() == null || !disk.write(key, encoder.get(), tiers.hold()))) {
             disk.writeLater(key, sizeBytes.applyAsLong(value), encoder, () -> disk.recordUse(key, nanosPerByte));
         }
@@ -57,14 +77,15 @@ public final class TieredStore<V> {
     public void clear(IntPredicate folders) {
         memory.clear(folders);
         disk.clear(folders);
+        shared.clear(layer, folders);
+    }
+
+    public void reportMemory(Usage.Entries usage) {
+        memory.report(usage);
     }
 
     public long memoryBytes() {
         return memory.usedBytes();
-    }
-
-    public long diskBytes() {
-        return disk.usedBytes();
     }
 
     private void keep(Fingerprint key, V value, double nanosPerByte) {

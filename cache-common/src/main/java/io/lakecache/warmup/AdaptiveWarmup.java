@@ -133,7 +133,7 @@ final class AdaptiveWarmup {
                 UUID.randomUUID().toString(),
                 WarmupOptions.NONE.hold(start),
                 1,
-                false,
+                Warming.Pages.IGNORE,
                 settings.adaptiveMaxBytes(),
                 null);
         usage.learntVersion = versions.get(key.table());

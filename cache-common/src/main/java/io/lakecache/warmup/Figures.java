@@ -90,7 +90,7 @@ final class Figures {
         return count == 0 ? "0s" : scaled((double) nanos / count, 1000, TIME_UNITS);
     }
 
-    private static String bytes(long bytes) {
+    static String bytes(long bytes) {
         return scaled((double) bytes, 1024, BYTE_UNITS);
     }
 

@@ -79,7 +79,13 @@ final class IndexKeeper {
         warmer.check(session, select);
         session.warm(
                 select,
-                new Warming(UUID.randomUUID().toString(), new Hold(0, 0), 1, false, Long.MAX_VALUE, index.index()),
+                new Warming(
+                        UUID.randomUUID().toString(),
+                        new Hold(0, 0),
+                        1,
+                        Warming.Pages.IGNORE,
+                        Long.MAX_VALUE,
+                        index.index()),
                 percent -> {});
         builds.put(index, new Build(inputs, clock.instant().plus(RENEWAL), null));
     }

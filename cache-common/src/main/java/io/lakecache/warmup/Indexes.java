@@ -86,6 +86,11 @@ record Indexes(
         }
     }
 
+    /** Indexes the table's new files now, if it has an index. */
+    void catchUp(List<String> table, WarmupSession session) throws IOException {
+        definitions.read().find(table, engine.stateName()).ifPresent(index -> keeper.build(index, session));
+    }
+
     List<Row> rows() throws IOException {
         return definitions.read().indexes().stream()
                 .filter(index -> index.isOpenTo(engine.stateName()))

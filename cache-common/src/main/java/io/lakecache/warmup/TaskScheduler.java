@@ -2,7 +2,6 @@ package io.lakecache.warmup;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lakecache.fetch.WarmupReport;
 import io.lakecache.sql.StatementParser;
 import io.lakecache.sql.WarmupOptions;
 import io.lakecache.warmup.Definitions.Task;
@@ -38,7 +37,7 @@ final class TaskScheduler {
 
     private final ClusterState state;
     private final WarmupEngine engine;
-    private final Warmer warmer;
+    private final Jobs jobs;
     private final Clock clock;
     private final ExecutorService threads;
     private final String runner = UUID.randomUUID().toString();
@@ -48,19 +47,19 @@ final class TaskScheduler {
     /** A run of this process, until its end is in the log. */
     private static final class Active {
         final AtomicInteger progress = new AtomicInteger();
-        final FutureTask<WarmupReport> work;
+        final FutureTask<String> work;
         Run run;
 
-        Active(Run run, Function<IntConsumer, WarmupReport> warm) {
+        Active(Run run, Function<IntConsumer, String> job) {
             this.run = run;
-            this.work = new FutureTask<>(() -> warm.apply(progress::set));
+            this.work = new FutureTask<>(() -> job.apply(progress::set));
         }
     }
 
-    TaskScheduler(ClusterState state, WarmupEngine engine, Warmer warmer, Clock clock, ExecutorService threads) {
+    TaskScheduler(ClusterState state, WarmupEngine engine, Jobs jobs, Clock clock, ExecutorService threads) {
         this.state = state;
         this.engine = engine;
-        this.warmer = warmer;
+        this.jobs = jobs;
         this.clock = clock;
         this.threads = threads;
     }
@@ -122,10 +121,10 @@ final class TaskScheduler {
                     run,
                     progress -> engine.actFor(
                             task.owner(),
-                            session -> warmer.warm(
-                                    session,
-                                    StatementParser.parseSelect(task.definition(), engine.dialect())
+                            session -> jobs.run(
+                                    StatementParser.parseJob(task.definition(), engine.dialect())
                                             .with(new WarmupOptions(task.properties())),
+                                    session,
                                     run.id(),
                                     progress)));
             active.put(task.id(), started);
@@ -150,8 +149,7 @@ final class TaskScheduler {
 
     private static Run outcome(Active run, Instant now) throws InterruptedException {
         try {
-            return run.run.at(
-                    now, State.SUCCESS, 100, Figures.summary(run.work.get().total()));
+            return run.run.at(now, State.SUCCESS, 100, run.work.get());
         } catch (ExecutionException e) {
             return run.run.at(now, State.FAILED, run.progress.get(), Figures.describe(requireNonNull(e.getCause())));
         } catch (CancellationException e) {

@@ -17,7 +17,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Submits, drops and lists tasks. A task's text holds literals, so only its owner and the administrators see it. */
-record Tasks(WarmupSettings settings, ClusterState state, WarmupEngine engine, Warmer warmer, Clock clock) {
+record Tasks(WarmupSettings settings, ClusterState state, WarmupEngine engine, Jobs jobs, Clock clock) {
     private static final int MAX_TASKS = 1_000;
     private static final int MAX_NAME = 128;
     private static final int MAX_DEFINITION = 64 << 10;
@@ -26,23 +26,22 @@ record Tasks(WarmupSettings settings, ClusterState state, WarmupEngine engine, W
         if (submit.name().isBlank() || submit.name().length() > MAX_NAME) {
             throw submit.position().error("A task's name must have from 1 to " + MAX_NAME + " characters");
         }
-        if (submit.select().definition().length() > MAX_DEFINITION) {
-            throw submit.position().error("A task's CACHE SELECT can have at most " + MAX_DEFINITION + " characters");
+        if (submit.job().definition().length() > MAX_DEFINITION) {
+            throw submit.position().error("A task's statement can have at most " + MAX_DEFINITION + " characters");
         }
         Owner owner = session.owner();
         // As it will run: without the session's temporary views and credentials.
         engine.actFor(owner, background -> {
-            background.validate(submit.select());
+            jobs.validate(submit.job(), background);
             return owner;
         });
-        warmer.check(session, submit.select());
         Instant now = clock.instant();
         Task task = new Task(
                 UUID.randomUUID().toString(),
                 submit.name(),
                 now.toEpochMilli(),
                 owner,
-                submit.select().definition(),
+                submit.job().definition(),
                 submit.options().values(),
                 submit.schedule() == null
                         ? null

@@ -3,6 +3,7 @@ package io.lakecache.warmup;
 import io.lakecache.fetch.Warming;
 import io.lakecache.fetch.WarmupReport;
 import io.lakecache.sql.Statement.CacheSelect;
+import io.lakecache.sql.WarmupOptions;
 import io.lakecache.store.Hold;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,7 +34,11 @@ record Warmer(Rules rules, Clock clock) {
 
     WarmupReport warm(WarmupSession session, CacheSelect select, String id, Hold hold, IntConsumer progress) {
         check(session, select);
-        int parallelism = select.options().parallelism().orElse(Warming.DEFAULT_PARALLELISM);
-        return session.warm(select, new Warming(id, hold, parallelism, true, Long.MAX_VALUE, null), progress);
+        return session.warm(select, warming(id, hold, select.options(), Warming.Pages.FETCH), progress);
+    }
+
+    static Warming warming(String id, Hold hold, WarmupOptions options, Warming.Pages pages) {
+        return new Warming(
+                id, hold, options.parallelism().orElse(Warming.DEFAULT_PARALLELISM), pages, Long.MAX_VALUE, null);
     }
 }

@@ -47,6 +47,7 @@ public final class WarmupService implements AutoCloseable {
     private final AdaptiveWarmup adaptive;
     private final IndexKeeper indexKeeper;
     private final Indexes indexes;
+    private final Compactor compactor;
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons("lakecache-warm-up"));
     private volatile boolean stateUnreadable;
 
@@ -61,13 +62,16 @@ public final class WarmupService implements AutoCloseable {
         this.state = ClusterState.of(files, settings.clusterName(), engine.stateName());
         this.rules = new Rules(settings, state);
         this.warmer = new Warmer(rules, clock);
-        this.tasks = new Tasks(settings, state, engine, warmer, clock);
-        this.scheduler = new TaskScheduler(state, engine, warmer, clock, threads);
+
         this.preloader = new Preloader(settings, state, engine, warmer, clock);
         this.preloads =
                 new Preloads(settings, state, name -> ClusterState.of(files, name, engine.stateName()), preloader);
         this.indexKeeper = new IndexKeeper(settings, engine, warmer, clock);
         this.indexes = new Indexes(settings, state.indexes(), engine, indexKeeper, clock);
+        this.compactor = new Compactor(settings.health(), warmer, indexes, engine.dialect());
+        Jobs jobs = new Jobs(warmer, compactor);
+        this.tasks = new Tasks(settings, state, engine, jobs, clock);
+        this.scheduler = new TaskScheduler(state, engine, jobs, clock, threads);
         this.adaptive = new AdaptiveWarmup(settings, engine, warmer, clock);
     }
 
@@ -87,6 +91,11 @@ public final class WarmupService implements AutoCloseable {
         try {
             if (statement instanceof Statement.CacheSelect select) {
                 return cacheSelect(select, session);
+            } else if (statement instanceof Statement.Compact compact) {
+                return List.of(
+                        compactor.compact(compact, session, percent -> {}).row());
+            } else if (statement instanceof Statement.ShowHealth show) {
+                return compactor.health(show.table(), session);
             } else if (statement instanceof Statement.SubmitTask submit) {
                 return tasks.submit(submit, session);
             } else if (statement instanceof Statement.ShowPreload show) {

@@ -3,9 +3,13 @@ package io.lakecache.warmup;
 import io.lakecache.config.Clearing;
 import io.lakecache.fetch.Warming;
 import io.lakecache.fetch.WarmupReport;
+import io.lakecache.health.PartitionHealth;
+import io.lakecache.health.StoredFile;
 import io.lakecache.key.Folders;
 import io.lakecache.sql.Statement.CacheSelect;
+import io.lakecache.sql.StatementException;
 import io.lakecache.sql.TableReference;
+import io.lakecache.sql.WarmupOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +38,21 @@ public interface WarmupSession {
 
     /** {@code progress} is told percentages. */
     WarmupReport warm(CacheSelect select, Warming warming, IntConsumer progress);
+
+    /** Takes only the files that are keys of {@code partitions}, and reports each under its value. */
+    WarmupReport warmFiles(CacheSelect select, Warming warming, Map<String, String> partitions);
+
+    List<StoredFile> storedFiles(List<String> table);
+
+    /** Runs the engine's own compaction. Even with no partition, it throws for a table that has no atomic commits. */
+    void compact(List<String> table, List<PartitionHealth> partitions, WarmupOptions options);
+
+    /** For {@link #compact}. */
+    static StatementException notCompactable(List<String> table) {
+        return new StatementException(
+                String.join(".", table)
+                        + " cannot be compacted, since readers would see its files change. Only Iceberg and Delta Lake tables can");
+    }
 
     /** The locations of a table and of its data files. */
     record TableFiles(String location, Set<String> files) {

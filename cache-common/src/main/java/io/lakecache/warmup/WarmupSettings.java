@@ -3,6 +3,7 @@ package io.lakecache.warmup;
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.config.InvalidSettingException;
+import io.lakecache.health.HealthSettings;
 import io.lakecache.sql.Position;
 import io.lakecache.sql.StatementException;
 import io.lakecache.sql.TablePattern;
@@ -30,7 +31,8 @@ public record WarmupSettings(
         Duration pollInterval,
         long adaptiveMaxBytes,
         double adaptiveTimeShare,
-        String indexLocation) {
+        String indexLocation,
+        HealthSettings health) {
     public static final String STATE_LOCATION = "state-location";
     public static final String CLUSTER_NAME = "cluster-name";
     public static final String ADMINISTRATORS = "administrators";
@@ -55,7 +57,8 @@ public record WarmupSettings(
             Duration.ofSeconds(5),
             2L << 30,
             0.1,
-            "");
+            "",
+            HealthSettings.DEFAULT);
 
     public WarmupSettings {
         if (stateLocation.isBlank()) {

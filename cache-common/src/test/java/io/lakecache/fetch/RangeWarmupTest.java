@@ -74,7 +74,7 @@ class RangeWarmupTest {
         Tally tally = warm("big", 10 * CACHE_PAGES, 0);
         assertThat(tally.wantedBytes()).isEqualTo(10L * CACHE_PAGES * PAGE);
         assertThat(tally.cachedBytes() / PAGE).isBetween(80L, 90L);
-        assertThat(cache.blocks().diskBytes()).isGreaterThan(tally.cachedBytes());
+        assertThat(cache.statistics().get("blockCache.diskBytes")).isGreaterThan(tally.cachedBytes());
         assertThat(fetched.get()).as("one request").isLessThanOrEqualTo(16 << 20);
     }
 
@@ -126,7 +126,7 @@ class RangeWarmupTest {
                 },
                 1);
         assertThatThrownBy(() -> cache.warmups()
-                        .join(new Warming("x", new Hold(0, 0), 1, true, 0, null))
+                        .join(new Warming("x", new Hold(0, 0), 1, Warming.Pages.FETCH, 0, null))
                         .start(List.of(missing))
                         .done()
                         .join())
@@ -151,7 +151,8 @@ class RangeWarmupTest {
 
     /** In two ranges, which overlap. */
     private Tally warm(String table, int pages, Hold hold) {
-        WarmupRun run = cache.warmups().join(new Warming(UUID.randomUUID().toString(), hold, 1, true, 0, null));
+        WarmupRun run =
+                cache.warmups().join(new Warming(UUID.randomUUID().toString(), hold, 1, Warming.Pages.FETCH, 0, null));
         WarmupReport report = new WarmupReport();
         long half = (long) pages * PAGE / 2;
         for (long start : List.of(0L, half)) {

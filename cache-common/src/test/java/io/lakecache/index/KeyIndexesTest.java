@@ -60,7 +60,7 @@ class KeyIndexesTest {
     void everyKeyIsFoundInUnderFourBytesAndFewOthersAre() throws IOException {
         IndexedRange range = range(KeyIndex.Persistence.LOCAL);
         build(range, row -> row % 1_000 == 7 ? null : Value.of(row * 7_919L));
-        assertThat(cache.indexes().diskBytes()).isBetween(3L * ROWS, 4L * ROWS);
+        assertThat(cache.statistics().get("keyIndex.diskBytes")).isBetween(3L * ROWS, 4L * ROWS);
         assertThat(cache.indexes().memoryBytes()).isZero();
         new Random(1)
                 .ints(500, 0, ROWS)

@@ -94,7 +94,9 @@ class StatementParserTest {
         SUBMIT TASK x AS INSERT INTO t VALUES (1) | line 1:18: Expected CACHE SELECT
         SUBMIT TASK AS CACHE SELECT * FROM t | line 1:13: Expected the task's name
         ALTER VCLUSTER DEFAULT SET PRELOAD_TABLES="a.b c.d" | line 1:43: Cannot read the list of tables
-        CLEAR LAKECACHE blob | line 1:17: Unknown layer 'blob'
+        COMPACT TABLE t ABOVE SCORE -1 | line 1:29: Expected a whole number
+            SHOW TABLE HEALTH t | line 1:19: Expected FOR
+            CLEAR LAKECACHE blob | line 1:17: Unknown layer 'blob'
         """)
     void errorsNameTheCauseAndThePosition(String text, String message) {
         assertThatThrownBy(() -> parse(text))

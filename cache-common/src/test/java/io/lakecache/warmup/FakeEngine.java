@@ -3,12 +3,16 @@ package io.lakecache.warmup;
 import io.lakecache.config.Clearing;
 import io.lakecache.fetch.Warming;
 import io.lakecache.fetch.WarmupReport;
+import io.lakecache.health.PartitionHealth;
+import io.lakecache.health.StoredFile;
 import io.lakecache.metrics.Counters;
 import io.lakecache.result.ResultCache;
 import io.lakecache.sql.Dialect;
 import io.lakecache.sql.Statement.CacheSelect;
 import io.lakecache.sql.TableReference;
+import io.lakecache.sql.WarmupOptions;
 import io.lakecache.state.StateFiles;
+import io.lakecache.store.SharedTier;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -34,6 +39,9 @@ final class FakeEngine extends Clock implements WarmupEngine {
 
     /** Each warm-up, as the user and the table. */
     final List<String> warmed = new CopyOnWriteArrayList<>();
+
+    /** Those of every table. */
+    final List<StoredFile> files = new CopyOnWriteArrayList<>();
 
     volatile Callable<?> duringWarmUp = () -> "";
     private volatile Instant now = Instant.parse("2027-03-26T12:00:00Z");
@@ -98,7 +106,7 @@ final class FakeEngine extends Clock implements WarmupEngine {
 
     @Override
     public ResultCache results() {
-        return new ResultCache(0, new Counters());
+        return new ResultCache(0, new SharedTier(new Counters()), new Counters());
     }
 
     @Override
@@ -158,6 +166,34 @@ final class FakeEngine extends Clock implements WarmupEngine {
                 throw new IllegalStateException(e);
             }
             return new WarmupReport();
+        }
+
+        @Override
+        public WarmupReport warmFiles(CacheSelect select, Warming warming, Map<String, String> partitions) {
+            warmed.add(warming.pages() + " " + new TreeSet<>(partitions.keySet()));
+            return new WarmupReport();
+        }
+
+        @Override
+        public List<StoredFile> storedFiles(List<String> table) {
+            return List.copyOf(files);
+        }
+
+        /** Leaves one file in place of each partition's untidy ones. */
+        @Override
+        public void compact(List<String> table, List<PartitionHealth> partitions, WarmupOptions options) {
+            for (PartitionHealth health : partitions) {
+                files.removeAll(health.untidy());
+                files.add(new StoredFile(
+                        "%s by %s on %s"
+                                .formatted(
+                                        health.partition().name(),
+                                        owner.user(),
+                                        options.parallelism().orElseThrow()),
+                        1,
+                        health.partition(),
+                        Set.of()));
+            }
         }
 
         @Override

@@ -3,6 +3,8 @@ package io.lakecache.warmup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lakecache.health.HealthSettings;
+import io.lakecache.health.StoredFile;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.sql.Dialect;
 import io.lakecache.sql.Row;
@@ -212,6 +214,26 @@ class WarmupServiceTest {
         assertThat(poll(service)).containsExactly("alice hot");
     }
 
+    @Test
+    void aTaskCompactsThePartitionsAboveItsScoreAndWarmsTheirNewFiles() throws Exception {
+        for (String name : List.of("a1", "a2", "a3", "b1", "b2")) {
+            engine.files.add(new StoredFile(name, 1, new StoredFile.Partition(name.substring(0, 1), ""), Set.of()));
+        }
+        WarmupService service = service("default", "");
+        run(
+                service,
+                "alice",
+                "submit task tidy schedule every(interval 1 hour) as compact table a above score 2 properties(parallelism = 3)");
+
+        settle(service);
+        engine.advance(Duration.ofHours(1));
+        settle(service);
+
+        assertThat(column(service, Shape.TASK_RUNS, "STATE")).containsExactly("SUCCESS", "SUCCESS");
+        assertThat(engine.files).extracting(StoredFile::location).containsExactly("b1", "b2", "a by alice on 3");
+        assertThat(engine.warmed).containsExactly("FETCH [a by alice on 3]");
+    }
+
     /** The first format, as a release wrote it. */
     @Test
     void storedDefinitionsOpen() throws Exception {
@@ -244,7 +266,8 @@ class WarmupServiceTest {
                         Duration.ofSeconds(5),
                         1 << 20,
                         0.1,
-                        ""),
+                        "",
+                        HealthSettings.DEFAULT),
                 engine,
                 engine);
         services.add(service);

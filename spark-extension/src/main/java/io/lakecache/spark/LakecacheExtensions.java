@@ -1,5 +1,6 @@
 package io.lakecache.spark;
 
+import io.lakecache.spark.health.WriteGateRule;
 import io.lakecache.spark.iceberg.IcebergCatalogs;
 import io.lakecache.spark.node.Libraries;
 import io.lakecache.spark.node.Scala;
@@ -28,6 +29,7 @@ public final class LakecacheExtensions extends AbstractFunction1<SparkSessionExt
         Scala.list(SparkContext$.MODULE$.getActive().toList()).forEach(Installation::install);
         extensions.injectParser((session, next) -> new LakecacheParser(next));
         extensions.injectHintResolutionRule(CatalogRule::new);
+        extensions.injectPostHocResolutionRule(WriteGateRule::new);
         extensions.injectPlanNormalizationRule(ResultRule::new);
         extensions.injectPlannerStrategy(session -> new ResultStrategy());
         extensions.injectPreCBORule(HotFilterRule::new);

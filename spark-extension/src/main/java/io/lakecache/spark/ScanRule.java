@@ -55,6 +55,7 @@ final class ScanRule extends Rule<SparkPlan> {
             if (!Scans.table(scan).map(rules::allows).orElse(true)) {
                 return ScanSpec.DENIED;
             }
+            Scans.noteTable(scan);
             KeyIndex index =
                     useIndexes ? Scans.table(scan).flatMap(rules::keyIndex).orElse(null) : null;
             boolean useFilters = learn || index != null;

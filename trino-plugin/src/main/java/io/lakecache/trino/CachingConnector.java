@@ -2,6 +2,7 @@ package io.lakecache.trino;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import io.lakecache.trino.results.CatalogReading;
 import io.lakecache.trino.results.ResultInputs;
 import io.lakecache.trino.scan.CachingPageSourceProvider;
 import io.lakecache.trino.scan.CachingSplitManager;
@@ -54,6 +55,7 @@ final class CachingConnector extends VersionedConnector {
             TrinoWarmups warmups,
             List<PropertyMetadata<?>> switches,
             SystemTable statistics,
+            CatalogReading reading,
             Runnable onShutdown) {
         super(wrapped.connector());
         this.wrapped = wrapped;
@@ -62,7 +64,8 @@ final class CachingConnector extends VersionedConnector {
         this.switches = switches;
         this.statistics = statistics;
         this.onShutdown = onShutdown;
-        this.resultInputs = new ResultInputs(wrapped, warmups, services.cache().results());
+        this.resultInputs =
+                new ResultInputs(wrapped, warmups, reading, services.cache().results());
     }
 
     @Override
@@ -118,7 +121,7 @@ final class CachingConnector extends VersionedConnector {
 
     @Override
     public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction) {
-        return StockFunctions.metadata(wrapped.metadata(session, transaction));
+        return StockFunctions.metadata(warmups.gate(wrapped.metadata(session, transaction)));
     }
 
     @Override

@@ -10,6 +10,8 @@ import com.google.inject.Scopes;
 import io.airlift.bootstrap.LifeCycleManager;
 import io.lakecache.NodeCache;
 import io.lakecache.result.ResultSettings;
+import io.lakecache.state.StateFiles;
+import io.lakecache.store.SharedTier;
 import io.lakecache.trino.config.LakecacheConfig;
 import io.lakecache.trino.config.ResultConfig;
 import io.lakecache.trino.config.SessionSwitches;
@@ -17,6 +19,7 @@ import io.lakecache.trino.config.WarmupConfig;
 import io.lakecache.trino.engine.EngineLoader;
 import io.lakecache.trino.files.CatalogFiles;
 import io.lakecache.trino.files.StorageRights;
+import io.lakecache.trino.results.CatalogReading;
 import io.lakecache.trino.scan.ScanServices;
 import io.lakecache.trino.scan.StockConnector;
 import io.lakecache.trino.scan.TableFormat;
@@ -56,6 +59,7 @@ final class CatalogBootstrap {
             CatalogFiles files = new CatalogFiles(
                     cache, StorageRights.of(stockProperties), config.isBlockCacheEnabled(), format.hasImmutableFiles());
             ScanServices services = new ScanServices(
+                    catalogName,
                     cache,
                     config.toAdmission(),
                     EngineLoader.load(context),
@@ -72,12 +76,15 @@ final class CatalogBootstrap {
                             fileCacheModule(stockProperties, files),
                             files,
                             services.engine().blockSerde()));
+            TrinoWarmups warmups = new TrinoWarmups(catalogName, warmupConfig, warmupSettings, stock, services);
+            lease.share(config.getSharedLocation(), warmups);
             return new CachingConnector(
                     stock,
                     services,
-                    new TrinoWarmups(catalogName, warmupConfig, warmupSettings, stock, services),
+                    warmups,
                     SessionSwitches.properties(config),
                     new StatisticsTable(cache, VersionedConnector.currentNode(context)),
+                    CatalogReading.of(stockProperties, stock.connector()),
                     lifeCycle::stop);
         } catch (RuntimeException e) {
             lifeCycle.stop();
@@ -98,10 +105,11 @@ final class CatalogBootstrap {
         };
     }
 
-    /** Holds the node's cache and the endpoint open for as long as the catalog lives. */
+    /** Holds the node's cache, its shared tier and the endpoint open for as long as the catalog lives. */
     public static final class Lease {
         private final NodeCache cache;
         private Runnable closeEndpoint = () -> {};
+        private Runnable stopSharing = () -> {};
 
         @Inject
         public Lease(LakecacheConfig config) {
@@ -116,9 +124,19 @@ final class CatalogBootstrap {
             }
         }
 
+        void share(String location, TrinoWarmups catalog) {
+            if (!location.isBlank()) {
+                stopSharing = cache.shared()
+                        .attach(
+                                StateFiles.at(location, remote -> catalog.openRemote(SharedTier.LOCATION, remote)),
+                                "trino-" + Formats.TRINO_VERSION);
+            }
+        }
+
         @PreDestroy
         public void release() {
             closeEndpoint.run();
+            stopSharing.run();
             cache.close();
         }
     }

@@ -1,15 +1,14 @@
 package io.lakecache.trino;
 
-import io.trino.testing.AbstractTestDynamicRowFiltering;
-import com.google.common.collect.Maps;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import io.trino.Session;
 import io.trino.plugin.hive.HivePlugin;
 import io.trino.plugin.iceberg.IcebergPlugin;
 import io.trino.plugin.tpch.TpchPlugin;
 import io.trino.server.testing.TestingTrinoServer;
+import io.trino.testing.AbstractTestDynamicRowFiltering;
 import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.MaterializedResult;
@@ -120,7 +119,7 @@ final class Suites
             throws Throwable {
         Object hits = null;
         if (method.getExecutable().getDeclaringClass() == AbstractTestQueryFramework.class
- && !(context.getRequiredTestInstance() instanceof AbstractTestDynamicRowFiltering)) {
+                && !(context.getRequiredTestInstance() instanceof AbstractTestDynamicRowFiltering)) {
             Method runner = ReflectionSupport.findMethod(AbstractTestQueryFramework.class, "getQueryRunner")
                     .orElseThrow();
             hits = ((QueryRunner) ReflectionSupport.invokeMethod(runner, context.getRequiredTestInstance()))

@@ -45,7 +45,8 @@ class TrinoSuitesTest {
 
     /** The suite of dynamic row filtering requires that Trino drops a join's rows, so it runs on filters that are not learnt yet. */
     private static Map<String, String> joinsLeftToTrino(String connector) {
-        return Map.of(connector + ".dynamic-filtering.wait-timeout", "1h", "lakecache.predicate-cache.min-runs", "1000");
+        return Map.of(
+                connector + ".dynamic-filtering.wait-timeout", "1h", "lakecache.predicate-cache.min-runs", "1000");
     }
 
     @Nested

@@ -62,6 +62,10 @@ public final class FileVersions {
                 .map(version -> id.add(version).build());
     }
 
+    public static boolean isDelta(HadoopFsRelation relation) {
+        return FileTable.isDelta(relation);
+    }
+
     /** For a relation that has a version. */
     public static Instant lastWrite(HadoopFsRelation relation) {
         return FileTable.isDelta(relation)

@@ -1,14 +1,20 @@
 package io.lakecache.spark.iceberg;
 
 import io.lakecache.key.Fingerprint;
+import io.lakecache.spark.hadoop.FileSystems;
+import io.lakecache.spark.node.StorageRights;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BatchScan;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.common.DynMethods;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.ExpressionParser;
@@ -68,6 +74,17 @@ public final class IcebergVersions {
                 .operations()
                 .current()
                 .lastUpdatedMillis());
+    }
+
+    /** For a relation that has a version. */
+    public static boolean isDecrypted(DataSourceV2Relation relation, Configuration application) throws IOException {
+        Table table = ((SparkTable) relation.table()).table();
+        return table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)
+                || StorageRights.of(application).scope().confidential()
+                || StorageRights.of(CachingFileIO.settings(table.io()).entrySet())
+                        .scope()
+                        .confidential()
+                || FileSystems.isInEncryptionZone(new Path(table.location()), application);
     }
 
     /** The scan's classes are not public. */

@@ -7,8 +7,11 @@ import io.lakecache.config.Admission;
 import io.lakecache.config.Budget;
 import io.lakecache.config.InvalidSettingException;
 import io.lakecache.config.NodeSettings;
+import io.lakecache.health.HealthSettings;
 import io.lakecache.result.ResultSettings;
 import io.lakecache.sql.TablePattern;
+import io.lakecache.state.StateFiles;
+import io.lakecache.store.SharedTier;
 import io.lakecache.warmup.WarmupSettings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,6 +52,10 @@ public final class Settings {
                             RESULT_CACHE,
                             KEY_INDEX,
                             WarmupSettings.INDEX_LOCATION,
+                            SharedTier.LOCATION,
+                            HealthSettings.SMALL_FILE_SIZE,
+                            HealthSettings.DELAY_SCORE,
+                            HealthSettings.REFUSE_SCORE,
                             SCHEMES,
                             NodeSettings.DIRECTORIES,
                             NodeSettings.PAGE_SIZE,
@@ -104,6 +111,13 @@ public final class Settings {
         ResultSettings results = underSparksNames(settings::results);
         NodeCache cache = underSparksNames(() -> NodeCache.acquire(new NodeSettings(directories, pageSize, budgets)));
         cache.results().configure(defaults -> results);
+        String shared = settings.get(SharedTier.LOCATION, text -> text, "");
+        if (!shared.isEmpty()) {
+            cache.shared()
+                    .attach(
+                            StateFiles.at(shared, location -> HadoopStateFiles.of(location, conf)),
+                            "spark-" + org.apache.spark.package$.MODULE$.SPARK_VERSION());
+        }
         return cache;
     }
 
@@ -130,7 +144,8 @@ public final class Settings {
                 settings.get(
                         WarmupSettings.ADAPTIVE_MAX_SIZE, JavaUtils::byteStringAsBytes, defaults.adaptiveMaxBytes()),
                 settings.get(WarmupSettings.ADAPTIVE_TIME_SHARE, Double::parseDouble, defaults.adaptiveTimeShare()),
-                settings.get(WarmupSettings.INDEX_LOCATION, text -> text, defaults.indexLocation())));
+                settings.get(WarmupSettings.INDEX_LOCATION, text -> text, defaults.indexLocation()),
+                settings.health()));
     }
 
     public static boolean isBlockCacheEnabled(SQLConf session) {
@@ -157,6 +172,14 @@ public final class Settings {
         return of(session).admission();
     }
 
+    public static HealthSettings health(SQLConf session) {
+        return of(session).health();
+    }
+
+    public static HealthSettings health(SparkConf conf) {
+        return of(conf).health();
+    }
+
     public static String name(String key) {
         return requireNonNull(NAMES.get(key));
     }
@@ -176,6 +199,16 @@ public final class Settings {
         int minRuns = get(Admission.MIN_RUNS, Integer::parseInt, Admission.DEFAULT.minRuns());
         double maxSelectivity = get(Admission.MAX_SELECTIVITY, Double::parseDouble, Admission.DEFAULT.maxSelectivity());
         return underSparksNames(() -> new Admission(minRuns, maxSelectivity));
+    }
+
+    private HealthSettings health() {
+        return underSparksNames(() -> new HealthSettings(
+                get(
+                        HealthSettings.SMALL_FILE_SIZE,
+                        JavaUtils::byteStringAsBytes,
+                        HealthSettings.DEFAULT.smallFileBytes()),
+                get(HealthSettings.DELAY_SCORE, Integer::parseInt, 0),
+                get(HealthSettings.REFUSE_SCORE, Integer::parseInt, 0)));
     }
 
     private ResultSettings results() {

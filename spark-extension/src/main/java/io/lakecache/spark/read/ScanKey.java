@@ -10,17 +10,15 @@ import io.lakecache.index.SegmentBuilder;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counters;
 import io.lakecache.predicate.Matches;
-import io.lakecache.spark.hadoop.HadoopStateFiles;
 import io.lakecache.spark.keys.Terms;
+import io.lakecache.spark.node.HadoopStateFiles;
 import io.lakecache.spark.node.SparkNode;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
-import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
-import org.apache.spark.deploy.SparkHadoopUtil;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
@@ -33,10 +31,8 @@ import org.apache.spark.sql.types.StructType;
  */
 public record ScanKey(KeyIndex index, List<Integer> ordinals, List<Fingerprint> ids, List<Long> wanted)
         implements Serializable {
-    /** Executors are not sent the driver's Hadoop settings for this, so they use the application's. */
-    private static final KeyIndexes.Storage STORAGE = location -> new HadoopStateFiles(
-            new Path(location),
-            SparkHadoopUtil.get().newConfiguration(SparkEnv.get().conf()));
+    private static final KeyIndexes.Storage STORAGE =
+            location -> HadoopStateFiles.of(location, SparkEnv.get().conf());
 
     Optional<Matches> find(RangeInput input, Counters counters) {
         return SparkNode.get().cache().indexes().find(of(input), wanted, STORAGE, counters);

@@ -81,8 +81,10 @@ public final class LakecacheResultExec extends V2CommandExec {
             cache.put(
                     miss.key(),
                     new Verdict.Rows(Stream.of(rows).map(InternalRow::copy).toList()),
+                    Verdict.Rows.FORMAT,
                     bytes,
-                    flight);
+                    flight,
+                    miss.isDecrypted());
         }
         return rows;
     }

@@ -7,8 +7,10 @@ import io.lakecache.result.ResultCache;
 import io.lakecache.result.UncacheableException;
 import io.lakecache.spark.node.SparkNode;
 import io.lakecache.spark.scans.Scans;
+import io.lakecache.spark.scans.Secrecy;
 import io.lakecache.spark.warmup.SparkWarmups;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
@@ -49,11 +51,11 @@ public record ResultPlanner(SparkSession session) {
             ResultCache cache = SparkNode.get().cache().results();
             Fingerprint key = ResultKey.of(query, session, cache.settings());
             Verdict.Rows result = purpose == Purpose.EXPLAIN
-                    ? cache.peek(key, Verdict.Rows.class)
-                    : cache.find(key, Verdict.Rows.class);
+                    ? cache.peek(key, Verdict.Rows.FORMAT)
+                    : cache.find(key, Verdict.Rows.FORMAT);
             return result != null
                     ? new Verdict.Hit(query, result)
-                    : new Verdict.Miss(key, () -> isCurrent(query, key, cache));
+                    : new Verdict.Miss(key, () -> isCurrent(query, key, cache), () -> isDecrypted(query));
         } catch (UncacheableException e) {
             return new Verdict.Refused(requireNonNull(e.getMessage()));
         } catch (Exception | LinkageError | StackOverflowError e) {
@@ -71,6 +73,11 @@ public record ResultPlanner(SparkSession session) {
             LOG.debug("A result is not stored", e);
             return false;
         }
+    }
+
+    private boolean isDecrypted(LogicalPlan query) {
+        Configuration conf = session.sessionState().newHadoopConf();
+        return ResultKey.nodes(query).anyMatch(node -> Secrecy.isDecrypted(node, conf));
     }
 
     /** Commands and streams take the plans of their own queries apart. */

@@ -1,11 +1,13 @@
 package io.lakecache.spark.scans;
 
+import io.lakecache.key.Folders;
 import io.lakecache.spark.files.FileScanPlanner;
 import io.lakecache.spark.files.HadoopSlices;
 import io.lakecache.spark.iceberg.IcebergScanPlanner;
 import io.lakecache.spark.iceberg.IcebergSlices;
 import io.lakecache.spark.node.Libraries;
 import io.lakecache.spark.node.Scala;
+import io.lakecache.spark.node.SparkNode;
 import io.lakecache.spark.plan.FileSlice;
 import io.lakecache.spark.plan.ScanPlanner;
 import io.lakecache.spark.plan.ScanSpec;
@@ -19,6 +21,7 @@ import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
@@ -57,6 +60,29 @@ public final class Scans {
             return Optional.of(name(batch.table()));
         }
         return hiveTable(scan).map(table -> name(table.tableMeta().identifier()));
+    }
+
+    /** Lets the table of usage name what is cached of the scan's table. */
+    public static void noteTable(SparkPlan scan) {
+        Optional<String> location = scan instanceof FileSourceScanExec files
+                ? Scala.list(files.relation().location().rootPaths()).stream()
+                        .findFirst()
+                        .map(Object::toString)
+                : scan instanceof BatchScanExec batch
+                        ? Optional.ofNullable(batch.table().properties().get(TableCatalog.PROP_LOCATION))
+                        : hiveTable(scan)
+                                .map(table -> new org.apache.hadoop.fs.Path(
+                                                table.tableMeta().location())
+                                        .toString());
+        location.ifPresent(directory -> SparkNode.get()
+                .cache()
+                .tableNames()
+                .note(
+                        Folders.ofDirectory(directory),
+                        table(scan)
+                                .filter(name -> !name.equals(NAMELESS))
+                                .map(name -> String.join(".", name))
+                                .orElse(directory)));
     }
 
     /** As {@link #table(SparkPlan)}, for a leaf of a logical plan. */

@@ -11,7 +11,7 @@ import org.apache.spark.api.plugin.PluginContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** On an executor: sends its statistics to the driver each second in which they have changed. */
+/** On an executor: sends its statistics and usage to the driver each second in which they have changed. */
 public final class StatisticsReporter implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StatisticsReporter.class);
 
@@ -28,7 +28,8 @@ public final class StatisticsReporter implements AutoCloseable {
         Map<String, Long> values = SparkNode.get().cache().statistics();
         try {
             if (!values.equals(sent)) {
-                context.send(new NodeStatistics.Report(context.executorID(), values));
+                context.send(new NodeStatistics.Report(
+                        context.executorID(), values, SparkNode.get().cache().usage()));
                 sent = values;
             }
         } catch (IOException e) {

@@ -5,8 +5,8 @@ import io.lakecache.spark.warmup.Shapes;
 import io.lakecache.spark.warmup.SparkWarmups;
 import io.lakecache.sql.Row;
 import io.lakecache.sql.Shape;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.CurrentUserContext;
@@ -24,13 +24,27 @@ public final class SystemCatalog implements TableCatalog {
     private static final String NAME = "lakecache";
     private static final String SCHEMA = "system";
     private static final List<LocalTable> TABLES = Stream.concat(
-                    Stream.of(new LocalTable(
-                            "cache_statistics",
-                            new StructType()
-                                    .add("node", DataTypes.StringType)
-                                    .add("name", DataTypes.StringType)
-                                    .add("value", DataTypes.LongType),
-                            SystemCatalog::statistics)),
+                    Stream.of(
+                            new LocalTable(
+                                    "cache_statistics",
+                                    new StructType()
+                                            .add("node", DataTypes.StringType)
+                                            .add("name", DataTypes.StringType)
+                                            .add("value", DataTypes.LongType),
+                                    () -> ofNodes(node -> node.values().entrySet().stream()
+                                            .map(value -> Row.of(node.node(), value.getKey(), value.getValue())))),
+                            new LocalTable(
+                                    Shape.CACHE_USAGE.tableName(),
+                                    Shapes.schema(Shape.CACHE_USAGE),
+                                    () ->
+                                            ofNodes(node -> node
+                                                    .usage()
+                                                    .rows(
+                                                            node.node(),
+                                                            SparkNode.get()
+                                                                    .cache()
+                                                                    .tableNames())
+                                                    .stream()))),
                     Shape.TABLES.stream()
                             .map(shape -> new LocalTable(
                                     shape.tableName(),
@@ -81,13 +95,10 @@ public final class SystemCatalog implements TableCatalog {
         throw readOnly();
     }
 
-    private static List<Row> statistics() {
-        List<Row> rows = new ArrayList<>();
-        SparkNode.get()
+    private static List<Row> ofNodes(Function<NodeStatistics.Report, Stream<Row>> rows) {
+        return SparkNode.get()
                 .state(NodeStatistics.class, NodeStatistics::new)
-                .current(SparkSession.active().sparkContext())
-                .forEach((node, values) -> values.forEach((name, value) -> rows.add(Row.of(node, name, value))));
-        return rows;
+                .rows(SparkSession.active().sparkContext(), rows);
     }
 
     private static UnsupportedOperationException readOnly() {

@@ -1,8 +1,14 @@
 package io.lakecache.spark.warmup;
 
 import io.lakecache.config.Clearing;
+import io.lakecache.fetch.FileLabels;
+import io.lakecache.fetch.NewestFirst;
 import io.lakecache.fetch.Warming;
 import io.lakecache.fetch.WarmupReport;
+import io.lakecache.health.PartitionHealth;
+import io.lakecache.health.StoredFile;
+import io.lakecache.spark.health.Compaction;
+import io.lakecache.spark.health.StoredFiles;
 import io.lakecache.spark.keys.Terms;
 import io.lakecache.spark.node.Settings;
 import io.lakecache.spark.node.SparkNode;
@@ -77,7 +83,31 @@ record SparkWarmupSession(SparkSession session, WarmupService service, boolean b
 
     @Override
     public WarmupReport warm(CacheSelect select, Warming warming, IntConsumer progress) {
-        return warm(plan(select), select, warming, progress);
+        return warm(plan(select), select, warming, new NewestFirst(), progress);
+    }
+
+    @Override
+    public WarmupReport warmFiles(CacheSelect select, Warming warming, Map<String, String> partitions) {
+        return warm(plan(select), select, warming, FileLabels.of(partitions), percent -> {});
+    }
+
+    @Override
+    public List<StoredFile> storedFiles(List<String> table) {
+        return StoredFiles.of(relation(table), false)
+                .orElseThrow(
+                        () -> new StatementException(
+                                String.join(".", table)
+                                        + " has no health score. Iceberg, Delta Lake and file tables have, but not one that Hive's own readers read"));
+    }
+
+    @Override
+    public void compact(List<String> table, List<PartitionHealth> partitions, WarmupOptions options) {
+        Map<String, String> properties = new HashMap<>();
+        options.resourceGroup().ifPresent(pool -> properties.put(POOL, pool));
+        withProperties(properties, () -> {
+            new Compaction(session, table, options.parallelism().orElse(1)).run(relation(table), partitions);
+            return table;
+        });
     }
 
     /** Warms a query that is built on the table's resolved plan. */
@@ -88,6 +118,7 @@ record SparkWarmupSession(SparkSession session, WarmupService service, boolean b
                 session.sessionState().executePlan(query.apply(plan(select).analyzed()), CommandExecutionMode.ALL()),
                 select,
                 warming,
+                new NewestFirst(),
                 percent -> {});
     }
 
@@ -140,8 +171,9 @@ record SparkWarmupSession(SparkSession session, WarmupService service, boolean b
         }
     }
 
-    private WarmupReport warm(QueryExecution query, CacheSelect select, Warming warming, IntConsumer progress) {
-        if (warming.index() == null
+    private WarmupReport warm(
+            QueryExecution query, CacheSelect select, Warming warming, FileLabels files, IntConsumer progress) {
+        if (warming.needsBlockCache()
                 && !Settings.isBlockCacheEnabled(session.sessionState().conf())) {
             throw new StatementException("Cannot warm a table while the block cache is off");
         }
@@ -162,7 +194,7 @@ record SparkWarmupSession(SparkSession session, WarmupService service, boolean b
                 properties,
                 () -> SQLExecution.withNewExecutionId(query, scala.Option.empty(), () -> {
                     try {
-                        return scan.run(warming, select.options().parallelism(), progress);
+                        return scan.run(warming, files, select.options().parallelism(), progress);
                     } catch (InterruptedException e) {
                         throw cancelled(e);
                     }
@@ -184,6 +216,13 @@ record SparkWarmupSession(SparkSession session, WarmupService service, boolean b
     private QueryExecution plan(CacheSelect select) {
         refresh(qualify(select.table()));
         return session.sql(select.query()).queryExecution();
+    }
+
+    private LogicalPlan relation(List<String> table) {
+        return plan(CacheSelect.of(table, List.of(), Dialect.SPARK))
+                .analyzed()
+                .collectLeaves()
+                .head();
     }
 
     private void refresh(List<String> table) {

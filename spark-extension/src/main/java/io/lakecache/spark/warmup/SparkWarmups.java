@@ -1,7 +1,7 @@
 package io.lakecache.spark.warmup;
 
 import io.lakecache.result.ResultCache;
-import io.lakecache.spark.hadoop.HadoopStateFiles;
+import io.lakecache.spark.node.HadoopStateFiles;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.Settings;
 import io.lakecache.spark.node.SparkNode;

@@ -1,5 +1,6 @@
 package io.lakecache.spark.warmup;
 
+import io.lakecache.fetch.FileLabels;
 import io.lakecache.fetch.NewestFirst;
 import io.lakecache.fetch.Warming;
 import io.lakecache.fetch.WarmupReport;
@@ -70,6 +71,7 @@ final class WarmupScan {
                                 .error(
                                         table
                                                 + " cannot be warmed. CACHE SELECT takes one Iceberg, Delta Lake, Hive or file table, or a view that only filters one"));
+        Scans.noteTable(node);
         return Optional.of(new WarmupScan(
                 node,
                 Settings.isPredicateCacheEnabled(node.conf()) ? FilterChain.conjuncts(above) : List.of(),
@@ -86,17 +88,19 @@ final class WarmupScan {
                 .map(slice -> slice.age().location());
     }
 
-    WarmupReport run(Warming warming, Optional<Integer> maxTasks, IntConsumer progress) throws InterruptedException {
+    WarmupReport run(Warming warming, FileLabels files, Optional<Integer> maxTasks, IntConsumer progress)
+            throws InterruptedException {
         LakecacheScanExec.Tasks<?> planned = plan(conjuncts, warming);
         List<Task<Partition>> tasks = Stream.of(planned.rdd().partitions())
                 .map(task -> new Task<>(executor(planned.rdd(), task), List.of(task)))
                 .toList();
-        int fetchShare = !warming.fetchColumns() ? 0 : planned.cached() ? 50 : 100;
+        boolean visitsPages = warming.pages() != Warming.Pages.IGNORE;
+        int fetchShare = !visitsPages ? 0 : planned.cached() ? 50 : 100;
         WarmupReport report = new WarmupReport();
-        if (warming.fetchColumns()) {
+        if (visitsPages) {
             run(
                     new WarmupWorkers.Fetch(warming),
-                    newestFirst(tasks),
+                    newestFirst(tasks, files),
                     maxTasks,
                     percent -> progress.accept(percent * fetchShare / 100),
                     report);
@@ -135,13 +139,13 @@ final class WarmupScan {
     }
 
     /** Spark packs its tasks by size. These are packed by age, each still for the executor of its stock task. */
-    private List<Task<Labelled>> newestFirst(List<Task<Partition>> stock) {
+    private List<Task<Labelled>> newestFirst(List<Task<Partition>> stock, FileLabels files) {
         record Placed(FileSlice slice, @Nullable String location) {}
         List<Placed> all = stock.stream()
                 .flatMap(task ->
                         slices.apply(task.items().get(0)).stream().map(slice -> new Placed(slice, task.location())))
+                .filter(placed -> files.takes(placed.slice().age().location()))
                 .toList();
-        NewestFirst partitions = new NewestFirst();
         List<Task<Labelled>> tasks = new ArrayList<>();
         Map<Optional<String>, Task<Labelled>> open = new HashMap<>();
         for (Placed placed : NewestFirst.sort(all, range -> range.slice().age())) {
@@ -153,8 +157,7 @@ final class WarmupScan {
             }
             task.items()
                     .add(new Labelled(
-                            placed.slice(),
-                            partitions.partition(placed.slice().age().location())));
+                            placed.slice(), files.partition(placed.slice().age().location())));
         }
         return tasks;
     }

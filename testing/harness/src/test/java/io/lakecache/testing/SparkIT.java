@@ -3,6 +3,7 @@ package io.lakecache.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lakecache.testing.sandbox.Directories;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sql.Answer;
 import io.lakecache.testing.sql.SparkSqlSession;
@@ -134,6 +135,7 @@ class SparkIT {
     void warmUpsReachBothExecutorsAndFollowCommits() throws Exception {
         String rows = "SELECT id, string(id * 7919 %% 100003) s FROM range(%s, 1, 8)";
         List<String> tables = List.of("lake.it.warm", "hive_warm");
+        String shared = FILTERED.replace("777", "555");
         stock.require("CREATE TABLE lake.it.warm USING iceberg TBLPROPERTIES ('read.split.target-size' = '4000000') AS "
                 + rows.formatted("0, 80000"));
         stock.require("CREATE TABLE hive_warm STORED AS TEXTFILE AS " + rows.formatted("0, 80000"));
@@ -142,6 +144,8 @@ class SparkIT {
                 "s3a://lake/state",
                 "spark.lakecache.warmUp.pollInterval",
                 "1s",
+                "spark.lakecache.sharedCache.location",
+                "s3a://lake/shared",
                 "spark.lakecache.directories",
                 sandbox.layout().cache().resolve("warm").toString());
         Map<String, String> cluster = new HashMap<>(settings);
@@ -165,11 +169,27 @@ class SparkIT {
             }
             assertThat(lake.require("CLEAR LAKECACHE").rows()).hasSize(3);
             assertThat(compare(lake, SCAN, "hive_warm").storageBytes()).isPositive();
+            Collections.nCopies(2, shared).forEach(query -> compare(lake, query, "lake.it.warm"));
+            lake.require("SET spark.lakecache.resultCache.enabled = true");
+            compare(lake, SUMS, "lake.it.warm");
+            TestSandbox.await(
+                    lake,
+                    "SELECT value > 0 FROM lakecache.system.cache_statistics WHERE name = 'sharedCache.stored' AND node = 'driver'");
             lake.require(
                     "SUBMIT TASK nightly SCHEDULE START('2100-01-01') EVERY(INTERVAL 1 DAY) AS CACHE SELECT * FROM hive_warm");
         }
 
+        Directories.delete(sandbox.layout().cache().resolve("warm"));
         try (SqlSession lake = sandbox.spark().withoutResults(settings)) {
+            Collections.nCopies(2, shared).forEach(query -> compare(lake, query, "lake.it.warm"));
+            assertThat(statistic(lake, "rowCache.hits"))
+                    .as("rows from the shared tier")
+                    .isPositive();
+            lake.require("SET spark.lakecache.resultCache.enabled = true");
+            compare(lake, SUMS, "lake.it.warm");
+            assertThat(statistic(lake, "resultCache.hits")).isEqualTo(1);
+            lake.require("SET spark.lakecache.resultCache.enabled = false");
+
             assertThat(lake.require("SELECT task_name FROM lakecache.system.tasks")
                             .value())
                     .isEqualTo("nightly");
@@ -186,6 +206,15 @@ class SparkIT {
             long misses = statistic(lake, "predicateCache.misses");
             compare(lake, FILTERED, "lake.it.warm");
             assertThat(statistic(lake, "predicateCache.misses")).isEqualTo(misses);
+
+            assertThat(lake.require("SHOW TABLE HEALTH FOR lake.it.warm").rows().getFirst())
+                    .startsWith("", "9")
+                    .doesNotEndWith("0");
+            assertThat(lake.require("COMPACT TABLE lake.it.warm ABOVE SCORE 5")
+                            .rows()
+                            .getFirst())
+                    .startsWith("1", "9", "1");
+            assertThat(compare(lake, SCAN, "lake.it.warm").storageBytes()).isZero();
         }
     }
 

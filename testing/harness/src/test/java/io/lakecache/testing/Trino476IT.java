@@ -133,6 +133,12 @@ class Trino476IT {
         spark.require("DELETE FROM " + name + filter + " AND id < 50000");
         assertThat(compare("SELECT count(*), sum(v)" + from).value()).isEqualTo("89960");
         assertHits("_delta", "SELECT *" + from + filter + " ORDER BY id");
+
+        String worst = "SELECT max(score) FROM TABLE(lake_delta.system.table_health('it.%s'))".formatted(name);
+        assertThat(trino.require(worst).value()).isNotEqualTo("0");
+        trino.require("CALL lake_delta.system.compact_table('it.%s', 0)".formatted(name));
+        assertThat(trino.require(worst).value()).isEqualTo("0");
+        assertThat(compare("SELECT count(*), sum(v)" + from).value()).isEqualTo("89960");
     }
 
     /** Hazard 29. The stock connector goes on serving the table that was dropped. */

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -29,6 +30,15 @@ class TrinoIT {
     private static final String SCAN = "SELECT sum(l_orderkey), sum(l_quantity), max(l_comment) FROM $.it.lineitem";
     private static final Sandbox.Options TWO_WORKERS =
             new Sandbox.Options(2, Map.of("lakecache.state-location", "s3://lake/state"), Map.of());
+
+    private static final Sandbox.Options SHARING = new Sandbox.Options(
+            2,
+            Map.of(
+                    "lakecache.state-location",
+                    "s3://lake/state",
+                    "lakecache.shared-cache.location",
+                    "s3://lake/shared"),
+            Map.of());
 
     private static Sandbox sandbox;
 
@@ -96,7 +106,7 @@ class TrinoIT {
 
         sandbox.stopTrino();
         damageEveryEntry();
-        sandbox.start(TWO_WORKERS);
+        sandbox.start(SHARING);
         compare(FILTERED);
         compare(SCAN);
         assertThat(statistic("disk.faults")).isPositive();
@@ -115,12 +125,20 @@ class TrinoIT {
             assertThat(compare(SCAN).storageBytes()).isZero();
             session.require("CALL lake.system.clear_cache('it.lineitem')");
             assertThat(compare(SCAN).storageBytes()).isPositive();
+            Collections.nCopies(2, FILTERED).forEach(TrinoIT::compare);
+            assertCachedResult();
             session.require("CALL lake.system.submit_task('often', 'SELECT l_tax FROM it.lineitem', '5 seconds')");
             session.require("CALL lake.system.set_preload_tables('it.*')");
         }
         sandbox.stopTrino();
         Directories.delete(sandbox.layout().cache());
-        sandbox.start(TWO_WORKERS);
+        sandbox.start(SHARING);
+        assertCachedResult();
+        assertThat(statistic("resultCache.misses")).isZero();
+        Collections.nCopies(2, FILTERED).forEach(TrinoIT::compare);
+        assertThat(statistic("rowCache.hits")).as("rows from the shared tier").isPositive();
+        assertThat(statistic("predicateCache.learnt") + statistic("sharedCache.faults"))
+                .isZero();
         try (SqlSession session = sandbox.trino()) {
             TestSandbox.await(session, "SELECT bool_and(state = 'LOADED') FROM lake.system.preload_status");
             TestSandbox.await(
@@ -137,11 +155,49 @@ class TrinoIT {
 
     @Test
     @Order(3)
+    void compactionLeavesTheNewFilesWarm() {
+        String tidy = "SELECT sum(l_tax) FROM $.it.lineitem WHERE l_shipmode = 'AIR'";
+        try (SqlSession session = sandbox.trinoEndpoint()) {
+            session.require("CACHE SELECT * FROM lake.it.lineitem");
+            List<String> worst = session.require("SHOW TABLE HEALTH FOR lake.it.lineitem")
+                    .rows()
+                    .getFirst();
+            assertThat(worst.getFirst()).startsWith("l_shipmode=AIR/");
+            assertThat(Long.parseLong(worst.getLast()))
+                    .as("cached bytes to discard")
+                    .isPositive();
+            assertThat(session.require(
+                                    "SELECT DISTINCT node FROM lake.system.cache_usage WHERE table_name = 'lake.it.lineitem' AND disk_bytes > 0")
+                            .rows())
+                    .hasSizeGreaterThan(1);
+
+            assertThat(session.require("COMPACT TABLE lake.it.lineitem ABOVE SCORE 2")
+                            .rows()
+                            .getFirst())
+                    .startsWith("3", "6", "3");
+            assertThat(compare(tidy).storageBytes()).isZero();
+        }
+    }
+
+    @Test
+    @Order(4)
     void aMisspeltKeyStopsTheServer() {
         assertThatThrownBy(() -> sandbox.start(
                         new Sandbox.Options(0, Map.of("lakecache.row-cache.max-memroy", "1GB"), Map.of())))
                 .isInstanceOf(SandboxException.class)
                 .hasMessageContaining("lakecache.row-cache.max-memroy");
+    }
+
+    private static void assertCachedResult() {
+        String query = "SELECT l_shipmode, count(*) FROM $.it.lineitem GROUP BY 1 ORDER BY 1";
+        long hits = statistic("resultCache.hits");
+        try (SqlSession endpoint = sandbox.trinoEndpoint()) {
+            List<List<String>> expected =
+                    endpoint.require(query.replace("$", "stock")).rows();
+            Collections.nCopies(2, query.replace("$", "lake"))
+                    .forEach(again -> assertThat(endpoint.require(again).rows()).isEqualTo(expected));
+        }
+        assertThat(statistic("resultCache.hits")).isGreaterThan(hits);
     }
 
     private static void damageEveryEntry() throws IOException {

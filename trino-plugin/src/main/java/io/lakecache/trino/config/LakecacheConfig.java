@@ -7,6 +7,7 @@ import io.lakecache.config.Admission;
 import io.lakecache.config.Budget;
 import io.lakecache.config.NodeSettings;
 import io.lakecache.result.ResultSettings;
+import io.lakecache.store.SharedTier;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class LakecacheConfig {
     private final Map<Budget, Long> budgets = new EnumMap<>(Budget.class);
     private List<String> directories = List.of(NodeSettings.defaultDirectory().toString());
     private DataSize pageSize = DataSize.succinctBytes(NodeSettings.DEFAULT_PAGE_SIZE_BYTES);
+    private String sharedLocation = "";
     private boolean blockCacheEnabled = true;
     private boolean predicateCacheEnabled = true;
     private boolean rowCacheEnabled = true;
@@ -45,6 +47,17 @@ public final class LakecacheConfig {
     @ConfigDescription("Local directories for the caches, separated by commas")
     public LakecacheConfig setDirectories(List<String> value) {
         directories = List.copyOf(value);
+        return this;
+    }
+
+    public String getSharedLocation() {
+        return sharedLocation;
+    }
+
+    @Config(PREFIX + SharedTier.LOCATION)
+    @ConfigDescription("Where all nodes share offsets, rows and results: a directory or a URI")
+    public LakecacheConfig setSharedLocation(String value) {
+        sharedLocation = value.strip();
         return this;
     }
 

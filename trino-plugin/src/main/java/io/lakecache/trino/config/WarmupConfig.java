@@ -5,6 +5,7 @@ import io.airlift.configuration.ConfigDescription;
 import io.airlift.configuration.ConfigSecuritySensitive;
 import io.airlift.units.DataSize;
 import io.airlift.units.Duration;
+import io.lakecache.health.HealthSettings;
 import io.lakecache.warmup.WarmupSettings;
 import java.util.Optional;
 import java.util.Set;
@@ -30,6 +31,9 @@ public final class WarmupConfig {
     private DataSize adaptiveMaxSize = DataSize.succinctBytes(DEFAULT.adaptiveMaxBytes());
     private double adaptiveTimeShare = DEFAULT.adaptiveTimeShare();
     private String indexLocation = "";
+    private DataSize smallFileSize = DataSize.succinctBytes(DEFAULT.health().smallFileBytes());
+    private int delayScore;
+    private int refuseScore;
     private Optional<String> jdbcUrl = Optional.empty();
     private Optional<String> user = Optional.empty();
     private Optional<String> password = Optional.empty();
@@ -45,7 +49,8 @@ public final class WarmupConfig {
                 java.time.Duration.ofMillis(pollInterval.toMillis()),
                 adaptiveMaxSize.toBytes(),
                 adaptiveTimeShare,
-                indexLocation);
+                indexLocation,
+                new HealthSettings(smallFileSize.toBytes(), delayScore, refuseScore));
     }
 
     public String getStateLocation() {
@@ -155,6 +160,39 @@ public final class WarmupConfig {
     @ConfigDescription("The share of the time in which adaptive warm-ups may run")
     public WarmupConfig setAdaptiveTimeShare(double value) {
         adaptiveTimeShare = value;
+        return this;
+    }
+
+    public DataSize getSmallFileSize() {
+        return smallFileSize;
+    }
+
+    @Config(PREFIX + HealthSettings.SMALL_FILE_SIZE)
+    @ConfigDescription("A smaller data file counts toward the health score")
+    public WarmupConfig setSmallFileSize(DataSize value) {
+        smallFileSize = value;
+        return this;
+    }
+
+    public int getDelayScore() {
+        return delayScore;
+    }
+
+    @Config(PREFIX + HealthSettings.DELAY_SCORE)
+    @ConfigDescription("Writes to a partition with a higher health score are delayed")
+    public WarmupConfig setDelayScore(int value) {
+        delayScore = value;
+        return this;
+    }
+
+    public int getRefuseScore() {
+        return refuseScore;
+    }
+
+    @Config(PREFIX + HealthSettings.REFUSE_SCORE)
+    @ConfigDescription("Writes to a partition with a higher health score are refused")
+    public WarmupConfig setRefuseScore(int value) {
+        refuseScore = value;
         return this;
     }
 

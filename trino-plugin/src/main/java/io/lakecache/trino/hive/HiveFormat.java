@@ -4,6 +4,7 @@ import io.lakecache.trino.scan.ReaderSettings;
 import io.lakecache.trino.scan.StockConnector;
 import io.lakecache.trino.scan.TableContents;
 import io.lakecache.trino.scan.TableFormat;
+import io.lakecache.trino.scan.TablePartitions;
 import io.trino.plugin.hive.HiveSplit;
 import io.trino.plugin.hive.HiveTableHandle;
 import io.trino.spi.connector.ConnectorContext;
@@ -52,6 +53,11 @@ public final class HiveFormat implements TableFormat {
         @Override
         public TableContents contents() {
             return new HiveContents(this);
+        }
+
+        @Override
+        public TablePartitions partitions(ConnectorTableHandle table) {
+            return new HivePartitions();
         }
 
         @Override

@@ -10,6 +10,7 @@ import io.trino.spi.connector.ConnectorTransactionHandle;
 import java.time.Instant;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
+import org.apache.iceberg.TableProperties;
 
 /** A snapshot's id is random, so with the location it names one state of one table. */
 record IcebergContents(TrinoCatalogFactory catalogs) implements TableContents {
@@ -23,6 +24,11 @@ record IcebergContents(TrinoCatalogFactory catalogs) implements TableContents {
                 .add(table.getNameMappingJson().orElse(null))
                 .add(table.getStorageProperties())
                 .build();
+    }
+
+    @Override
+    public boolean isEncrypted(ConnectorTableHandle table) {
+        return ((IcebergTableHandle) table).getStorageProperties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY);
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.lakecache.manifest.ManifestCache;
 import io.lakecache.trino.scan.StockConnector;
 import io.lakecache.trino.scan.TableContents;
 import io.lakecache.trino.scan.TableFormat;
+import io.lakecache.trino.scan.TablePartitions;
 import io.trino.plugin.iceberg.IcebergConfig;
 import io.trino.plugin.iceberg.IcebergConnectorFactory;
 import io.trino.plugin.iceberg.IcebergFileSystemFactory;
@@ -54,6 +55,12 @@ public final class IcebergFormat implements TableFormat {
         @Override
         public TableContents contents() {
             return new IcebergContents(started.parts().getInstance(TrinoCatalogFactory.class));
+        }
+
+        @Override
+        public TablePartitions partitions(ConnectorTableHandle table) {
+            return new IcebergPartitions(
+                    (IcebergTableHandle) table, services.context().getTypeManager());
         }
 
         @Override

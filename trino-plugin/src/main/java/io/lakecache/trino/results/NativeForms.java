@@ -10,6 +10,7 @@ import io.lakecache.sql.Statement;
 import io.lakecache.sql.StatementParser;
 import io.lakecache.sql.TablePattern;
 import io.lakecache.sql.TableReference;
+import io.lakecache.sql.WarmupOptions;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,16 @@ public final class NativeForms {
             case Statement.CacheSelect select ->
                 "SELECT * FROM TABLE(%s(%s))"
                         .formatted(system(catalog(select.table()), "cache_select"), text(select.definition()));
+            case Statement.Compact compact ->
+                call(
+                        catalog(compact.table()),
+                        "compact_table",
+                        name(compact.table()),
+                        Long.toString(compact.score()),
+                        map(compact.options()));
+            case Statement.ShowHealth show ->
+                "SELECT * FROM TABLE(%s(%s))"
+                        .formatted(system(catalog(show.table()), "table_health"), name(show.table()));
             case Statement.SubmitTask task -> submit(task);
             case Statement.DropTask drop ->
                 call(sessionCatalog, "drop_task", text(drop.name()), Boolean.toString(drop.ifExists()));
@@ -83,18 +94,17 @@ public final class NativeForms {
 
     private String submit(Statement.SubmitTask task) {
         Recurrence schedule = task.schedule();
-        Map<String, String> options = task.options().values();
         return call(
-                catalog(task.select().table()),
+                catalog(task.job().table()),
                 "submit_task",
                 text(task.name()),
-                text(task.select().definition()),
+                text(task.job().definition()),
                 text(schedule == null ? null : schedule.every() + " " + schedule.unit()),
                 text(
                         schedule == null || schedule.start() == null
                                 ? null
                                 : schedule.start() + (schedule.zone() == null ? "" : " " + schedule.zone())),
-                options.isEmpty() ? "NULL" : "MAP(%s, %s)".formatted(array(options.keySet()), array(options.values())));
+                map(task.options()));
     }
 
     private String clear(Statement.Clear clear) {
@@ -135,11 +145,17 @@ public final class NativeForms {
         return Dialect.TRINO.quote(pattern.parts());
     }
 
+    private static String map(WarmupOptions options) {
+        Map<String, String> values = options.values();
+        return values.isEmpty() ? "NULL" : "MAP(%s, %s)".formatted(array(values.keySet()), array(values.values()));
+    }
+
     private static String array(Collection<String> items) {
         return items.stream().map(NativeForms::text).collect(joining(", ", "ARRAY[", "]"));
     }
 
-    private static String text(@Nullable String value) {
+    /** A string literal, or NULL. */
+    public static String text(@Nullable String value) {
         return value == null ? "NULL" : "'" + value.replace("'", "''") + "'";
     }
 }

@@ -17,7 +17,7 @@ import java.time.Duration;
  * The versions of one catalog's tables. The endpoint may belong to another plugin, with its own copy of our classes, so it
  * calls these methods by name, and they take and give only Trino's types and the JDK's.
  */
-public record ResultInputs(StockConnector stock, ScanPolicy policy, ResultCache cache) {
+public record ResultInputs(StockConnector stock, ScanPolicy policy, CatalogReading reading, ResultCache cache) {
     /** What the handle itself fixes of a table's rows. It can still be asked when the query has ended. */
     public String pinned(ConnectorSession session, ConnectorTableHandle table) {
         SchemaTableName name =
@@ -28,7 +28,11 @@ public record ResultInputs(StockConnector stock, ScanPolicy policy, ResultCache 
         if (!policy.allows(name)) {
             throw new UncacheableException("a cache rule denies " + name);
         }
-        return stock.contents().pinned(table).toString();
+        return reading.id() + " " + stock.contents().pinned(table);
+    }
+
+    public boolean isDecrypted(ConnectorTableHandle table) {
+        return reading.decrypts() || stock.contents().isEncrypted(table);
     }
 
     /** The rest, as it is now. */

@@ -4,6 +4,7 @@ import io.lakecache.fetch.Warming;
 import io.lakecache.index.KeyIndex;
 import io.lakecache.index.KeyIndexes;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.key.Folders;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
 import io.lakecache.predicate.Matches;
@@ -64,6 +65,12 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
         // The splits of metadata tables come with the system catalog's session, which lacks our properties.
         if (!(split instanceof CachingSplit) && connector.table(request.table()).isEmpty()) {
             return request.open(stock);
+        }
+        if (split instanceof CachingSplit) {
+            connector
+                    .name(request.table())
+                    .ifPresent(name -> services.noteTable(
+                            Folders.ofFile(connector.file(request.split()).location()), name));
         }
         boolean cacheable = !(split instanceof CachingSplit rule && !rule.allowed()) && ranges.isCurrent(request);
         ReadContext context = new ReadContext(

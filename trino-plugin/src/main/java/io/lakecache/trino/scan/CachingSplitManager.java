@@ -1,9 +1,8 @@
 package io.lakecache.trino.scan;
 
-import io.lakecache.fetch.NewestFirst;
-import io.lakecache.fetch.Warming;
 import io.lakecache.index.KeyIndex;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.key.Folders;
 import io.lakecache.placement.Placement;
 import io.lakecache.trino.config.SessionSwitches;
 import io.lakecache.trino.engine.EngineFilter;
@@ -60,6 +59,7 @@ public record CachingSplitManager(
         if (name == null || columns == null) {
             return splits.get();
         }
+        services.noteTable(Folders.ofDirectory(columns.location()), name);
         Optional<KeyIndex> index =
                 SessionSwitches.isKeyIndexEnabled(session) ? policy.keyIndex(name) : Optional.empty();
         boolean filtering = SessionSwitches.isPredicateCacheEnabled(session) || index.isPresent();
@@ -71,9 +71,9 @@ public record CachingSplitManager(
                             request.transaction(),
                             session,
                             table,
-                            warmup.warming(),
+                            warmup,
                             warmup.replay().get())
-                    : warm(session, splits, columns, warmup.warming(), filter);
+                    : warm(session, splits, columns, warmup, filter);
         }
         Optional<SplitFilter> admitted = filtering
                 ? Optional.of(filter.map(known -> admit(session, name, columns, known, index.isPresent()))
@@ -146,9 +146,10 @@ public record CachingSplitManager(
             ConnectorSession session,
             Supplier<ConnectorSplitSource> splits,
             StockConnector.TableColumns columns,
-            Warming warming,
+            WarmupScans.Scan warmup,
             Optional<EngineFilter> filter) {
-        if (warming.index() == null && (!services.hasBlockCache() || !SessionSwitches.isBlockCacheEnabled(session))) {
+        if (warmup.warming().needsBlockCache()
+                && (!services.hasBlockCache() || !SessionSwitches.isBlockCacheEnabled(session))) {
             throw new TrinoException(
                     StandardErrorCode.NOT_SUPPORTED,
                     "Cannot warm a table while the block cache is off, or fs.cache.enabled is set");
@@ -156,13 +157,15 @@ public record CachingSplitManager(
         filter.filter(known -> known.expression().length() > LARGE_FILTER_CHARACTERS)
                 .ifPresent(known ->
                         services.cache().history().promote(columns.location(), known.id(), services.admission()));
-        NewestFirst partitions = new NewestFirst();
         return place(
                 new NewestFirstSplitSource(
-                        splits.get(), split -> stock.file(split).age()),
+                        splits.get(), split -> stock.file(split).age(), warmup.files()),
                 filter.map(known -> SplitFilter.of(known, true)),
                 split -> Optional.of(new SplitWarmup(
-                        warming, partitions.partition(stock.file(split).location()), Optional.empty(), List.of())));
+                        warmup.warming(),
+                        warmup.files().partition(stock.file(split).location()),
+                        Optional.empty(),
+                        List.of())));
     }
 
     /** Prunes the table's current files as the hot filter's query did. */
@@ -170,7 +173,7 @@ public record CachingSplitManager(
             ConnectorTransactionHandle transaction,
             ConnectorSession session,
             ConnectorTableHandle table,
-            Warming warming,
+            WarmupScans.Scan warmup,
             WarmupScans.Replay replay) {
         ConnectorTableHandle pruned = stock.metadata(session, transaction)
                 .applyFilter(session, table, new Constraint(replay.predicate()))
@@ -178,9 +181,9 @@ public record CachingSplitManager(
                 .orElse(table);
         ConnectorSplitSource splits = VersionedSplitManager.all(stock, transaction, session, pruned);
         return place(
-                new NewestFirstSplitSource(splits, split -> stock.file(split).age()),
+                new NewestFirstSplitSource(splits, split -> stock.file(split).age(), warmup.files()),
                 Optional.of(SplitFilter.of(replay.filter(), true)),
-                _ -> Optional.of(new SplitWarmup(warming, "", Optional.of(pruned), replay.columns())));
+                _ -> Optional.of(new SplitWarmup(warmup.warming(), "", Optional.of(pruned), replay.columns())));
     }
 
     private Optional<HostAddress> owner(ConnectorSplit split, Placement<Node> placement) {

@@ -1,5 +1,6 @@
 package io.lakecache.trino.scan;
 
+import io.lakecache.fetch.FileLabels;
 import io.lakecache.fetch.NewestFirst;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
@@ -18,11 +19,14 @@ final class NewestFirstSplitSource extends ForwardingSplitSource {
     private static final int MAX_SORTED_SPLITS = 100_000;
 
     private final Function<ConnectorSplit, NewestFirst.Age> ages;
+    private final FileLabels files;
     private final List<ConnectorSplit> unsorted = new ArrayList<>();
     private final Deque<ConnectorSplit> sorted = new ArrayDeque<>();
 
-    NewestFirstSplitSource(ConnectorSplitSource stock, Function<ConnectorSplit, NewestFirst.Age> ages) {
+    NewestFirstSplitSource(
+            ConnectorSplitSource stock, Function<ConnectorSplit, NewestFirst.Age> ages, FileLabels files) {
         super(stock);
+        this.files = files;
         this.ages = ages;
     }
 
@@ -40,7 +44,7 @@ final class NewestFirstSplitSource extends ForwardingSplitSource {
     }
 
     private synchronized List<ConnectorSplit> take(List<ConnectorSplit> more, int maxSize) {
-        unsorted.addAll(more);
+        more.stream().filter(split -> files.takes(ages.apply(split).location())).forEach(unsorted::add);
         if (stock.isFinished() || unsorted.size() >= MAX_SORTED_SPLITS) {
             sorted.addAll(NewestFirst.sort(unsorted, ages));
             unsorted.clear();

@@ -32,13 +32,21 @@ public final class ReaderSettings {
         return catalog.keySet().stream().anyMatch(key -> key.startsWith("pme."));
     }
 
+    public Fingerprint catalogId() {
+        return ofCatalog().build();
+    }
+
     public Fingerprint id(ConnectorSession values) {
-        // The JVM's zone is the default of the readers' own.
-        Fingerprint.Builder id = Fingerprint.of("reader settings")
-                .add(catalog)
-                .add(ZoneId.systemDefault().getId());
+        Fingerprint.Builder id = ofCatalog();
         session.forEach(
                 property -> id.add(String.valueOf(values.getProperty(property.getName(), property.getJavaType()))));
         return id.build();
+    }
+
+    /** The JVM's zone is the default of the readers' own. */
+    private Fingerprint.Builder ofCatalog() {
+        return Fingerprint.of("reader settings")
+                .add(catalog)
+                .add(ZoneId.systemDefault().getId());
     }
 }

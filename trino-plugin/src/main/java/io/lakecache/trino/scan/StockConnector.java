@@ -45,6 +45,9 @@ public interface StockConnector {
 
     TableContents contents();
 
+    /** For a data table. */
+    TablePartitions partitions(ConnectorTableHandle table);
+
     /** For a split of a data table. */
     SplitFile file(ConnectorSplit split);
 

@@ -14,6 +14,11 @@ public interface TableContents {
     /** What the handle fixes, before anything is pushed into it. */
     Fingerprint pinned(ConnectorTableHandle table);
 
+    /** Whether the table has keys of its own. */
+    default boolean isEncrypted(ConnectorTableHandle table) {
+        return false;
+    }
+
     /** {@code listings} gives, for a table's name, a guard to tell of the files found so far. */
     Current current(
             ConnectorSession session,

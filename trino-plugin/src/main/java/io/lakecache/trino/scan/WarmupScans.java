@@ -1,5 +1,6 @@
 package io.lakecache.trino.scan;
 
+import io.lakecache.fetch.FileLabels;
 import io.lakecache.fetch.Warming;
 import io.lakecache.trino.engine.EngineFilter;
 import io.trino.spi.connector.ColumnHandle;
@@ -17,7 +18,7 @@ public final class WarmupScans {
     private final Map<String, Scan> byToken = new ConcurrentHashMap<>();
 
     /** The scan of {@code table} in a warm-up's query gives few rows or none. Any other, such as a row filter's, is ordinary. */
-    public record Scan(SchemaTableName table, Warming warming, Optional<Replay> replay) {}
+    public record Scan(SchemaTableName table, Warming warming, FileLabels files, Optional<Replay> replay) {}
 
     /** An earlier query's scan, to stand in for the warm-up query's own. */
     public record Replay(EngineFilter filter, TupleDomain<ColumnHandle> predicate, List<ColumnHandle> columns) {}

@@ -4,7 +4,6 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.airlift.slice.Slice;
 import io.lakecache.sql.Dialect;
 import io.lakecache.sql.Row;
 import io.lakecache.sql.Shape;
@@ -12,7 +11,6 @@ import io.lakecache.sql.Statement.CacheSelect;
 import io.lakecache.sql.StatementParser;
 import io.lakecache.sql.WarmupOptions;
 import io.lakecache.trino.scan.ScanServices;
-import io.trino.spi.Node;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.SqlMap;
 import io.trino.spi.connector.ConnectorAccessControl;
@@ -26,7 +24,6 @@ import io.trino.spi.function.table.TableFunctionAnalysis;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** {@code TABLE(system.cache_select('SELECT ...'))}. */
 public final class CacheSelectFunction extends SystemFunction {
@@ -51,16 +48,16 @@ public final class CacheSelectFunction extends SystemFunction {
             ConnectorTransactionHandle transaction,
             Map<String, Argument> arguments,
             ConnectorAccessControl accessControl) {
-        Slice query = (Slice) ((ScalarArgument) requireNonNull(arguments.get(QUERY))).getValue();
+
         SqlMap given = (SqlMap) ((ScalarArgument) requireNonNull(arguments.get(PROPERTIES))).getValue();
         Map<String, String> properties = new HashMap<>();
         for (int entry = 0; given != null && entry < given.getSize(); entry++) {
             int position = given.getRawOffset() + entry;
-            properties.put(text(given.getRawKeyBlock(), position), text(given.getRawValueBlock(), position));
+            properties.put(entry(given.getRawKeyBlock(), position), entry(given.getRawValueBlock(), position));
         }
         return TrinoWarmups.userErrors(() -> {
             Call call = new Call(
-                    Procedures.required("query", query == null ? null : query.toStringUtf8()),
+                    Procedures.required("query", text(arguments, QUERY)),
                     Procedures.options(properties).values());
             return TableFunctionAnalysis.builder()
                     .returnedType(Shapes.descriptor(call.shape()))
@@ -69,7 +66,7 @@ public final class CacheSelectFunction extends SystemFunction {
         });
     }
 
-    private static String text(Block values, int position) {
+    private static String entry(Block values, int position) {
         return values.isNull(position) ? "" : VARCHAR.getSlice(values, position).toStringUtf8();
     }
 
@@ -80,11 +77,6 @@ public final class CacheSelectFunction extends SystemFunction {
         @Override
         public Shape shape() {
             return select().shape();
-        }
-
-        @Override
-        public Set<Node> nodes(ScanServices services) {
-            return Set.of(services.self());
         }
 
         @Override

@@ -1,10 +1,8 @@
 package io.lakecache.trino.warmup;
 
 import static io.trino.spi.type.VarcharType.VARCHAR;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.airlift.slice.Slice;
 import io.lakecache.config.Clearing;
 import io.lakecache.sql.Dialect;
 import io.lakecache.sql.Row;
@@ -18,7 +16,6 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.function.table.Argument;
 import io.trino.spi.function.table.ReturnTypeSpecification;
-import io.trino.spi.function.table.ScalarArgument;
 import io.trino.spi.function.table.ScalarArgumentSpecification;
 import io.trino.spi.function.table.TableFunctionAnalysis;
 import java.util.List;
@@ -62,9 +59,7 @@ public final class ClearNodesFunction extends SystemFunction {
             ConnectorTransactionHandle transaction,
             Map<String, Argument> arguments,
             ConnectorAccessControl accessControl) {
-        Clearing clearing = ((ScalarArgument) requireNonNull(arguments.get(TICKET))).getValue() instanceof Slice ticket
-                ? tickets.get(ticket.toStringUtf8())
-                : null;
+        Clearing clearing = tickets.get(String.valueOf(text(arguments, TICKET)));
         if (clearing == null) {
             throw new TrinoException(
                     StandardErrorCode.INVALID_FUNCTION_ARGUMENT, "To clear the cache, CALL system.clear_cache()");

@@ -11,10 +11,13 @@ import java.util.Set;
 
 /** A call of one of our table functions, on its way to the nodes that run it. */
 public sealed interface FunctionCall extends ConnectorTableFunctionHandle
-        permits CacheSelectFunction.Call, ClearNodesFunction.Call {
+        permits CacheSelectFunction.Call, ClearNodesFunction.Call, TableHealthFunction.Call {
     Shape shape();
 
-    Set<Node> nodes(ScanServices services);
+    /** By default, the coordinator. */
+    default Set<Node> nodes(ScanServices services) {
+        return Set.of(services.self());
+    }
 
     /** Runs on each of the nodes, and may block. */
     List<Row> run(TrinoWarmups catalog, ScanServices services, ConnectorSession session) throws InterruptedException;

@@ -176,7 +176,10 @@ final class Loopback {
 
     private static List<List<String>> fetch(TrinoStatement statement, String sql) throws SQLException {
         List<List<String>> rows = new ArrayList<>();
-        try (ResultSet result = statement.executeQuery(sql)) {
+        if (!statement.execute(sql)) {
+            return rows;
+        }
+        try (ResultSet result = statement.getResultSet()) {
             while (result.next()) {
                 List<String> row = new ArrayList<>();
                 for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {

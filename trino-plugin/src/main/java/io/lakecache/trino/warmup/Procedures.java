@@ -1,5 +1,6 @@
 package io.lakecache.trino.warmup;
 
+import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 import io.lakecache.sql.Dialect;
@@ -67,6 +68,12 @@ public final class Procedures {
                         "dropKeyIndex",
                         text("TABLE_NAME"),
                         optional("IF_EXISTS", BooleanType.BOOLEAN)),
+                procedure(
+                        "compact_table",
+                        "compactTable",
+                        text("TABLE_NAME"),
+                        optional("ABOVE_SCORE", BIGINT),
+                        optional("PROPERTIES", PROPERTIES_TYPE)),
                 procedure("create_cache_rule", "createCacheRule", text("PATTERN"), text("ACTION")),
                 procedure("drop_cache_rule", "dropCacheRule", text("PATTERN")));
     }
@@ -85,7 +92,7 @@ public final class Procedures {
                     Position.NONE,
                     options(properties),
                     schedule == null || start == null ? schedule : schedule.startingAt(start),
-                    StatementParser.parseSelect(required("query", query), Dialect.TRINO));
+                    StatementParser.parseJob(required("query", query), Dialect.TRINO));
         });
     }
 
@@ -145,6 +152,21 @@ public final class Procedures {
                 () -> new Statement.DropIndex(
                         TableReference.parse(required("table_name", table), Dialect.TRINO),
                         Boolean.TRUE.equals(ifExists)));
+    }
+
+    public void compactTable(
+            ConnectorSession session, @Nullable String table, @Nullable Long score, @Nullable Map<?, ?> properties) {
+        catalog.execute(
+                session,
+                () -> StatementParser.parseJob(
+                                "COMPACT TABLE %s ABOVE SCORE %s"
+                                        .formatted(
+                                                Dialect.TRINO.quote(TableReference.parse(
+                                                                required("table_name", table), Dialect.TRINO)
+                                                        .parts()),
+                                                Objects.requireNonNullElse(score, Statement.Compact.DEFAULT_SCORE)),
+                                Dialect.TRINO)
+                        .with(options(properties)));
     }
 
     public void createCacheRule(ConnectorSession session, @Nullable String pattern, @Nullable String action) {

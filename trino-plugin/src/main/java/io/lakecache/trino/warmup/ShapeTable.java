@@ -3,13 +3,11 @@ package io.lakecache.trino.warmup;
 import io.airlift.slice.Slice;
 import io.lakecache.sql.Shape;
 import io.lakecache.warmup.WarmupService;
-import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableMetadata;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.FixedPageSource;
-import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
 import io.trino.spi.metrics.Distribution;
 import io.trino.spi.predicate.TupleDomain;
@@ -24,11 +22,7 @@ record ShapeTable(Shape shape, WarmupService service) implements SystemTable {
 
     @Override
     public ConnectorTableMetadata getTableMetadata() {
-        return new ConnectorTableMetadata(
-                new SchemaTableName(TrinoWarmups.SCHEMA, shape.tableName()),
-                shape.columns().stream()
-                        .map(column -> new ColumnMetadata(column.name(), Shapes.type(column)))
-                        .toList());
+        return Shapes.table(shape);
     }
 
     @Override

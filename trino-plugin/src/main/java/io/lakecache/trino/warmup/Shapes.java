@@ -8,7 +8,10 @@ import io.lakecache.sql.Row;
 import io.lakecache.sql.Shape;
 import io.trino.spi.Page;
 import io.trino.spi.PageBuilder;
+import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.function.table.Descriptor;
 import io.trino.spi.type.DateTimeEncoding;
 import io.trino.spi.type.TimestampWithTimeZoneType;
@@ -20,6 +23,14 @@ import java.util.List;
 /** Our results as Trino's types and pages. */
 final class Shapes {
     private Shapes() {}
+
+    static ConnectorTableMetadata table(Shape shape) {
+        return new ConnectorTableMetadata(
+                new SchemaTableName(TrinoWarmups.SCHEMA, shape.tableName()),
+                shape.columns().stream()
+                        .map(column -> new ColumnMetadata(column.name(), type(column)))
+                        .toList());
+    }
 
     static Type type(Shape.Column column) {
         return switch (column.kind()) {

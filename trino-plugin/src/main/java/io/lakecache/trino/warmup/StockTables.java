@@ -1,23 +1,28 @@
 package io.lakecache.trino.warmup;
 
+import io.lakecache.health.StoredFile;
 import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.key.StorageScope;
 import io.lakecache.trino.engine.Values;
 import io.lakecache.trino.scan.StockConnector;
+import io.lakecache.trino.scan.TablePartitions;
 import io.lakecache.trino.scan.VersionedSplitManager;
 import io.lakecache.warmup.WarmupSession;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.transaction.IsolationLevel;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
@@ -73,6 +78,24 @@ record StockTables(StockConnector stock, ConnectorSession session) {
         });
     }
 
+    List<StoredFile> storedFiles(SchemaTableName name) {
+        return read((transaction, metadata) -> {
+            ConnectorTableHandle table = handle(metadata, name).orElseThrow();
+            TablePartitions partitions = stock.partitions(table);
+            Map<String, StoredFile> files = new HashMap<>();
+            forEachSplit(
+                    transaction,
+                    table,
+                    split -> files.computeIfAbsent(stock.file(split).location(), _ -> partitions.file(split)));
+            return List.copyOf(files.values());
+        });
+    }
+
+    boolean canCompact(SchemaTableName name) {
+        return read((_, metadata) ->
+                stock.partitions(handle(metadata, name).orElseThrow()).canCompact());
+    }
+
     List<WarmupSession.KeyColumn> keyColumns(SchemaTableName name) {
         return read((_, metadata) -> {
             ConnectorTableHandle table = handle(metadata, name).orElseThrow();
@@ -92,11 +115,14 @@ record StockTables(StockConnector stock, ConnectorSession session) {
             ConnectorTransactionHandle transaction,
             ConnectorTableHandle table,
             Consumer<StockConnector.SplitFile> action) {
+        forEachSplit(transaction, table, split -> action.accept(stock.file(split)));
+    }
+
+    private void forEachSplit(
+            ConnectorTransactionHandle transaction, ConnectorTableHandle table, Consumer<ConnectorSplit> action) {
         try (ConnectorSplitSource splits = VersionedSplitManager.all(stock, transaction, session, table)) {
             while (!splits.isFinished()) {
-                VersionedSplitManager.awaitBatch(splits, 1_000).stream()
-                        .map(stock::file)
-                        .forEach(action);
+                VersionedSplitManager.awaitBatch(splits, 1_000).forEach(action);
             }
         }
     }

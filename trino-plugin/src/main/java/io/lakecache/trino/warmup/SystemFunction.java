@@ -1,9 +1,16 @@
 package io.lakecache.trino.warmup;
 
+import static java.util.Objects.requireNonNull;
+
+import io.airlift.slice.Slice;
+import io.trino.spi.function.table.Argument;
 import io.trino.spi.function.table.ArgumentSpecification;
 import io.trino.spi.function.table.ConnectorTableFunction;
 import io.trino.spi.function.table.ReturnTypeSpecification;
+import io.trino.spi.function.table.ScalarArgument;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A table function in the schema {@code system}. */
 abstract class SystemFunction implements ConnectorTableFunction {
@@ -15,6 +22,12 @@ abstract class SystemFunction implements ConnectorTableFunction {
         this.name = name;
         this.returned = returned;
         this.arguments = List.of(arguments);
+    }
+
+    static @Nullable String text(Map<String, Argument> arguments, String name) {
+        return ((ScalarArgument) requireNonNull(arguments.get(name))).getValue() instanceof Slice text
+                ? text.toStringUtf8()
+                : null;
     }
 
     @Override

@@ -1,11 +1,18 @@
 package io.lakecache.trino.warmup;
 
+import com.google.common.collect.Lists;
 import io.lakecache.config.Clearing;
+import io.lakecache.fetch.FileLabels;
+import io.lakecache.fetch.NewestFirst;
 import io.lakecache.fetch.Warming;
 import io.lakecache.fetch.WarmupReport;
+import io.lakecache.health.PartitionHealth;
+import io.lakecache.health.StoredFile;
+import io.lakecache.sql.Dialect;
 import io.lakecache.sql.Statement.CacheSelect;
 import io.lakecache.sql.TableReference;
 import io.lakecache.sql.WarmupOptions;
+import io.lakecache.trino.results.NativeForms;
 import io.lakecache.trino.scan.SplitWarmup;
 import io.lakecache.trino.scan.WarmupScans;
 import io.lakecache.warmup.Owner;
@@ -29,6 +36,10 @@ import java.util.stream.Collectors;
  */
 record TrinoWarmupSession(TrinoWarmups catalog, Owner owner, ConnectorSession session) implements WarmupSession {
     private static final Pattern LINE = Pattern.compile("^line (\\d+):");
+
+    /** A longer list would be widened to a range, or make too long a statement. */
+    private static final int FILES_PER_STATEMENT = 900;
+
     private static final Duration MAX_QUEUED_FOR_CALLER = Duration.ofMinutes(1);
     private static final Duration MAX_QUEUED_IN_BACKGROUND = Duration.ofHours(1);
 
@@ -92,17 +103,51 @@ record TrinoWarmupSession(TrinoWarmups catalog, Owner owner, ConnectorSession se
 
     @Override
     public WarmupReport warm(CacheSelect select, Warming warming, IntConsumer progress) {
-        return warm(select, warming, Optional.empty(), progress);
+        return warm(select, warming, new NewestFirst(), Optional.empty(), progress);
     }
 
-    WarmupReport warm(CacheSelect select, Warming warming, Optional<WarmupScans.Replay> replay, IntConsumer progress) {
+    @Override
+    public WarmupReport warmFiles(CacheSelect select, Warming warming, Map<String, String> partitions) {
+        return warm(select, warming, FileLabels.of(partitions), Optional.empty(), _ -> {});
+    }
+
+    @Override
+    public List<StoredFile> storedFiles(List<String> table) {
+        return tables().storedFiles(name(table));
+    }
+
+    @Override
+    public void compact(List<String> table, List<PartitionHealth> partitions, WarmupOptions options) {
+        if (!tables().canCompact(name(table))) {
+            throw WarmupSession.notCompactable(table);
+        }
+        List<String> files = partitions.stream()
+                .flatMap(health -> health.untidy().stream())
+                .map(file -> NativeForms.text(file.location()))
+                .toList();
+        for (List<String> some : Lists.partition(files, FILES_PER_STATEMENT)) {
+            run(
+                    "ALTER TABLE %s EXECUTE optimize(file_size_threshold => '1TB') WHERE \"$path\" IN (%s)"
+                            .formatted(Dialect.TRINO.quote(table), String.join(", ", some)),
+                    UUID.randomUUID().toString(),
+                    options,
+                    _ -> {});
+        }
+    }
+
+    WarmupReport warm(
+            CacheSelect select,
+            Warming warming,
+            FileLabels files,
+            Optional<WarmupScans.Replay> replay,
+            IntConsumer progress) {
         List<String> table = qualify(select.table());
         if (!tables().exists(name(table))) {
             validate(select);
         }
         String plan = catalog.scans()
                 .during(
-                        new WarmupScans.Scan(name(table), warming, replay),
+                        new WarmupScans.Scan(name(table), warming, files, replay),
                         () -> explain("ANALYZE VERBOSE", select, warming.id(), progress));
         WarmupReport report = new WarmupReport();
         Pattern.compile(Pattern.quote(SplitWarmup.metricPrefix(warming)) + "([\\w.-]+)' = LongCount\\{total=(-?\\d+)}")

@@ -3,6 +3,8 @@ package io.lakecache.trino.warmup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lakecache.config.InvalidSettingException;
+import io.lakecache.fetch.NewestFirst;
+import io.lakecache.health.HealthSettings;
 import io.lakecache.index.KeyIndex;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.result.ResultCache;
@@ -29,6 +31,7 @@ import io.trino.filesystem.Location;
 import io.trino.spi.Node;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTransactionHandle;
@@ -49,6 +52,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One catalog's warm-up service, and Trino as that service sees it. */
 public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseable {
@@ -61,6 +65,7 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
     private final ClearNodesFunction clearNodes;
     private final RunningCalls calls = new RunningCalls();
     private final Owner serviceOwner;
+    private final HealthSettings health;
     private final WarmupService service;
 
     public TrinoWarmups(
@@ -71,6 +76,7 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
         this.loopback = new Loopback(config, name, services.self());
         this.clearNodes = new ClearNodesFunction(name);
         this.serviceOwner = new Owner(config.getUser().orElse("lakecache"), name, List.of(), "UTC", Map.of());
+        this.health = settings.health();
         this.service = new WarmupService(settings, this, Clock.systemUTC());
         if (services.self().isCoordinator()) {
             service.start();
@@ -78,9 +84,15 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
     }
 
     public Set<SystemTable> tables() {
-        return Shape.TABLES.stream()
-                .map(shape -> new ShapeTable(shape, service))
+        return Stream.<SystemTable>concat(
+                        Shape.TABLES.stream().map(shape -> new ShapeTable(shape, service)),
+                        Stream.of(new UsageTable(services.cache(), services.self())))
                 .collect(Collectors.toSet());
+    }
+
+    /** For the metadata of one transaction. */
+    public ConnectorMetadata gate(ConnectorMetadata metadata) {
+        return health.throttlesWrites() ? new WriteGate(name, stock, health).guard(metadata) : metadata;
     }
 
     public Set<Procedure> procedures() {
@@ -88,7 +100,7 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
     }
 
     public Set<ConnectorTableFunction> functions() {
-        return Set.of(new CacheSelectFunction(), clearNodes);
+        return Set.of(new CacheSelectFunction(), new TableHealthFunction(), clearNodes);
     }
 
     /** Empty for a function that is not ours. */
@@ -144,8 +156,8 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
                 return new HotFilter(
                         owner(session),
                         columns.version().orElse(null),
-                        (owners, warming) ->
-                                ((TrinoWarmupSession) owners).warm(select, warming, Optional.of(replay), _ -> {}));
+                        (owners, warming) -> ((TrinoWarmupSession) owners)
+                                .warm(select, warming, new NewestFirst(), Optional.of(replay), _ -> {}));
             });
         }
     }
@@ -162,6 +174,11 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
 
     @Override
     public StateFiles openRemoteState(String location) {
+        return openRemote(WarmupSettings.STATE_LOCATION, location);
+    }
+
+    /** {@code setting} is the one that names the location. */
+    public StateFiles openRemote(String setting, String location) {
         try {
             RemoteStateFiles files = new RemoteStateFiles(
                     () -> stock.fileSystems().create(ConnectorIdentity.ofUser(serviceOwner.user())),
@@ -170,7 +187,7 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
             return files;
         } catch (IllegalArgumentException e) {
             throw new InvalidSettingException(
-                    WarmupSettings.STATE_LOCATION, "none of the catalog's file systems takes it: " + e.getMessage());
+                    setting, "none of the catalog's file systems takes it: " + e.getMessage());
         }
     }
 

@@ -4,10 +4,12 @@ import io.lakecache.trino.scan.ReaderSettings;
 import io.lakecache.trino.scan.StockConnector;
 import io.lakecache.trino.scan.TableContents;
 import io.lakecache.trino.scan.TableFormat;
+import io.lakecache.trino.scan.TablePartitions;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.plugin.deltalake.DeltaLakeConnectorFactory;
 import io.trino.plugin.deltalake.DeltaLakeSplit;
 import io.trino.plugin.deltalake.DeltaLakeTableHandle;
+import io.trino.plugin.deltalake.transactionlog.DeltaLakeSchemaSupport;
 import io.trino.plugin.deltalake.transactionlog.TransactionLogAccess;
 import io.trino.spi.connector.ConnectorContext;
 import io.trino.spi.connector.ConnectorMetadata;
@@ -17,6 +19,7 @@ import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.type.TypeManager;
 import java.util.Map;
 import java.util.Optional;
 
@@ -65,6 +68,15 @@ public final class DeltaFormat implements TableFormat {
         @Override
         public TableContents contents() {
             return new DeltaContents(fileSystems());
+        }
+
+        @Override
+        public TablePartitions partitions(ConnectorTableHandle handle) {
+            DeltaLakeTableHandle table = (DeltaLakeTableHandle) handle;
+            return new DeltaPartitions(DeltaLakeSchemaSupport.extractPartitionColumns(
+                    table.getMetadataEntry(),
+                    table.getProtocolEntry(),
+                    started.parts().getInstance(TypeManager.class)));
         }
 
         @Override

@@ -7,8 +7,11 @@ import io.trino.filesystem.TrinoFileSystem;
 import io.trino.plugin.iceberg.IcebergColumnHandle;
 import io.trino.plugin.iceberg.IcebergSplit;
 import io.trino.plugin.iceberg.IcebergTableHandle;
+import io.trino.plugin.iceberg.PartitionData;
+import io.trino.plugin.iceberg.delete.DeleteFile;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.TypeManager;
 import java.util.List;
 
 /** Reads and copies the Iceberg connector's splits and table handles. */
@@ -39,6 +42,20 @@ final class IcebergHandles {
                 .add(split.getPartitionSpecJson())
                 .add(split.getPartitionDataJson())
                 .build();
+    }
+
+    static String specJson(IcebergTableHandle table, ConnectorSplit split) {
+        return ((IcebergSplit) split).getPartitionSpecJson();
+    }
+
+    static PartitionData partition(
+            ConnectorSplit split, org.apache.iceberg.types.Type[] valueTypes, TypeManager types) {
+        return PartitionData.fromJson(((IcebergSplit) split).getPartitionDataJson(), valueTypes);
+    }
+
+    /** This version reads no deletion vectors. */
+    static long offset(DeleteFile deletes) {
+        return 0;
     }
 
     /** This version reads no encrypted tables. */

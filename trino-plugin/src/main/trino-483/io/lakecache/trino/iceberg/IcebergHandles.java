@@ -1,5 +1,7 @@
 package io.lakecache.trino.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakecache.key.Fingerprint;
 import io.lakecache.trino.engine.Blocks;
 import io.lakecache.trino.scan.SplitRequest;
@@ -10,8 +12,11 @@ import io.trino.plugin.iceberg.IcebergSessionProperties;
 import io.trino.plugin.iceberg.IcebergSplit;
 import io.trino.plugin.iceberg.IcebergTableCredentials;
 import io.trino.plugin.iceberg.IcebergTableHandle;
+import io.trino.plugin.iceberg.PartitionData;
+import io.trino.plugin.iceberg.delete.DeleteFile;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.TypeManager;
 import java.util.List;
 
 /** Reads and copies the Iceberg connector's splits and table handles. */
@@ -48,6 +53,20 @@ final class IcebergHandles {
         split.partitionValues()
                 .forEach(value -> id.add(Blocks.encode(services.hooks().blockSerde(), value)));
         return id.build();
+    }
+
+    static String specJson(IcebergTableHandle table, ConnectorSplit split) {
+        return requireNonNull(table.getPartitionSpecJsons().get(((IcebergSplit) split).specId()));
+    }
+
+    static PartitionData partition(
+            ConnectorSplit split, org.apache.iceberg.types.Type[] valueTypes, TypeManager types) {
+        return PartitionData.fromBlocks(((IcebergSplit) split).partitionValues(), valueTypes, types);
+    }
+
+    /** One file can hold several deletion vectors. */
+    static long offset(DeleteFile deletes) {
+        return deletes.contentOffset().orElse(0);
     }
 
     static Fingerprint decryptionId(SplitRequest request) {

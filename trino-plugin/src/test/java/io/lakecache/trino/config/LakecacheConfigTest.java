@@ -10,6 +10,7 @@ import io.airlift.configuration.testing.ConfigAssertions;
 import io.airlift.units.DataSize;
 import io.lakecache.config.Admission;
 import io.lakecache.config.Budget;
+import io.lakecache.health.HealthSettings;
 import io.lakecache.result.ResultSettings;
 import io.lakecache.sql.TablePattern;
 import io.lakecache.warmup.WarmupSettings;
@@ -28,6 +29,7 @@ class LakecacheConfigTest {
     void everyPropertyMapsToItsSetting() {
         Map<String, String> properties = Map.ofEntries(
                 Map.entry("lakecache.directories", "/a, /b"),
+                Map.entry("lakecache.shared-cache.location", "s3://shared"),
                 Map.entry("lakecache.block-cache.enabled", "false"),
                 Map.entry("lakecache.block-cache.max-size", "1MB"),
                 Map.entry("lakecache.block-cache.max-memory", "2MB"),
@@ -74,6 +76,9 @@ class LakecacheConfigTest {
                 Map.entry("lakecache.adaptive-warm-up.time-share", "0.5"),
                 Map.entry("lakecache.warm-up.jdbc-url", "jdbc:trino://127.0.0.1:1"),
                 Map.entry("lakecache.key-index.location", "s3://indexes"),
+                Map.entry("lakecache.table-health.small-file-size", "1kB"),
+                Map.entry("lakecache.table-health.delay-score", "2"),
+                Map.entry("lakecache.table-health.refuse-score", "3"),
                 Map.entry("lakecache.warm-up.user", "u"),
                 Map.entry("lakecache.warm-up.password", "p"));
         WarmupConfig config = new ConfigurationFactory(properties).build(WarmupConfig.class);
@@ -89,7 +94,8 @@ class LakecacheConfigTest {
                         Duration.ofMinutes(1),
                         1 << 20,
                         0.5,
-                        "s3://indexes"));
+                        "s3://indexes",
+                        new HealthSettings(1024, 2, 3)));
         assertThat(new WarmupConfig().toSettings()).isEqualTo(WarmupSettings.DEFAULT);
     }
 

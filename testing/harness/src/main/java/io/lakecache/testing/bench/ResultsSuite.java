@@ -1,16 +1,15 @@
 package io.lakecache.testing.bench;
 
-import java.time.Instant;
-import io.lakecache.testing.sql.SparkSqlSession;
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.SandboxException;
 import io.lakecache.testing.sql.Answer;
 import io.lakecache.testing.sql.Dialect;
+import io.lakecache.testing.sql.SparkSqlSession;
 import io.lakecache.testing.sql.SqlSession;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -19,7 +18,6 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,6 +28,7 @@ final class ResultsSuite {
     private static final int CLIENTS = 32;
     private static final Duration LOAD_TIME = Duration.ofMinutes(1);
     private static final int SHORT_QUERIES = 100;
+    private static final int APPENDS = 7;
 
     private final Sandbox sandbox;
     private final Arena arena;
@@ -85,7 +84,10 @@ final class ResultsSuite {
         }
         Arena.Pair first = arena.race(query);
         long hitsBefore = hitCount();
-        List<Answer> hits = Stream.generate(() -> Arena.check(query, first.peer(), arena.lake().require(query))).limit(HITS).toList();
+        List<Answer> hits = Stream.generate(
+                        () -> Arena.check(query, first.peer(), arena.lake().require(query)))
+                .limit(HITS)
+                .toList();
         if (hitCount() - hitsBefore != HITS) {
             throw new SandboxException("The result cache did not serve each repeat of " + name);
         }
@@ -106,13 +108,13 @@ final class ResultsSuite {
                         Statistics.median(pairs, pair -> pair.peer().millis())));
     }
 
-    /** The median of three appends, each of 1% of the rows. */
+    /** The median of several appends, each of 1% of the rows. */
     private void afterAppend(String query) {
         String table = data.schema() + ".lineitem";
         try (SqlSession writer = sandbox.trino();
                 AutoRollBack _ = new AutoRollBack(writer, table)) {
             arena.lake().require(query);
-            List<Arena.Pair> pairs = IntStream.range(0, 3)
+            List<Arena.Pair> pairs = IntStream.range(0, APPENDS)
                     .mapToObj(append -> {
                         writer.require("INSERT INTO stock.%1$s SELECT * FROM stock.%1$s WHERE l_partkey %% 101 = %2$d"
                                 .formatted(table, append));
@@ -140,13 +142,21 @@ final class ResultsSuite {
                     ? spark.repeat(query, CLIENTS, LOAD_TIME)
                     : repeatOnTrino(ours ? sandbox::trinoEndpoint : sandbox::trino, ours ? "lake" : "stock", query);
             double seconds = (System.nanoTime() - start) / 1e9;
-            double[] millis = answers.stream().mapToDouble(answer -> Arena.check(query, expected, answer).millis()).sorted().toArray();
+            double[] millis = answers.stream()
+                    .mapToDouble(answer -> Arena.check(query, expected, answer).millis())
+                    .sorted()
+                    .toArray();
             notes.add("%s, %d clients on Q6: %.1f queries a second, p99 %.0f ms, no error."
-                    .formatted(ours ? "Lakecache" : "The peer", CLIENTS, millis.length / seconds, millis[millis.length * 99 / 100]));
+                    .formatted(
+                            ours ? "Lakecache" : "The peer",
+                            CLIENTS,
+                            millis.length / seconds,
+                            millis[millis.length * 99 / 100]));
         }
     }
 
-    private List<Answer> repeatOnTrino(Supplier<SqlSession> sessions, String catalog, String query) throws InterruptedException {
+    private List<Answer> repeatOnTrino(Supplier<SqlSession> sessions, String catalog, String query)
+            throws InterruptedException {
         Instant end = Instant.now().plus(LOAD_TIME);
         Callable<List<Answer>> client = () -> {
             List<Answer> answers = new ArrayList<>();
@@ -159,7 +169,9 @@ final class ResultsSuite {
             return answers;
         };
         try (ExecutorService threads = Executors.newFixedThreadPool(CLIENTS)) {
-            return threads.invokeAll(Collections.nCopies(CLIENTS, client)).stream().flatMap(done -> done.resultNow().stream()).toList();
+            return threads.invokeAll(Collections.nCopies(CLIENTS, client)).stream()
+                    .flatMap(done -> done.resultNow().stream())
+                    .toList();
         }
     }
 

@@ -1,8 +1,5 @@
 package io.lakecache.testing.sql;
 
-import java.util.List;
-import java.util.Map;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -10,6 +7,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 
 /** A session in a Spark application of its own, which ends with it. */
 public final class SparkSqlSession implements SqlSession {
@@ -41,7 +40,10 @@ public final class SparkSqlSession implements SqlSession {
 
     private <T> T ask(Object request, Class<T> reply) {
         try {
-            process.outputWriter(UTF_8).append(JSON.writeValueAsString(request)).append('\n').flush();
+            process.outputWriter(UTF_8)
+                    .append(JSON.writeValueAsString(request))
+                    .append('\n')
+                    .flush();
             return JSON.readValue(readLine(), reply);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -1,15 +1,10 @@
 package io.lakecache.testing.spark;
 
-import java.time.Instant;
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -17,14 +12,18 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.sql.Dataset;
@@ -71,7 +70,8 @@ public final class SparkRunner {
         }
     }
 
-    private static Queue<Map<String, @Nullable Object>> repeat(SparkSession spark, JsonNode request) throws InterruptedException {
+    private static Queue<Map<String, @Nullable Object>> repeat(SparkSession spark, JsonNode request)
+            throws InterruptedException {
         Queue<Map<String, @Nullable Object>> answers = new ConcurrentLinkedQueue<>();
         Instant end = Instant.now().plusMillis(request.get("millis").asLong());
         Runnable client = () -> {
@@ -79,7 +79,9 @@ public final class SparkRunner {
                 answers.add(run(spark, request.get("query").asText()));
             }
         };
-        List<Thread> clients = Stream.generate(() -> new Thread(client)).limit(request.get("clients").asInt()).toList();
+        List<Thread> clients = Stream.generate(() -> new Thread(client))
+                .limit(request.get("clients").asInt())
+                .toList();
         clients.forEach(Thread::start);
         for (Thread thread : clients) {
             thread.join();

@@ -48,12 +48,12 @@ final class Analyses {
     private final ResultKeys keys;
 
     /** {@code isReadBy} takes a finished query's id, and says whether that query read just what the key names. */
-    record Keyed(Fingerprint key, String user, List<String> tables, Predicate<String> isReadBy) {}
+    record Keyed(Fingerprint key, String user, List<String> tables, boolean decrypted, Predicate<String> isReadBy) {}
 
     /** {@code refusal} says why, if there is no key. */
     record Outcome(boolean explain, @Nullable Keyed keyed, String refusal) {}
 
-    private record Key(Fingerprint pinned, Fingerprint current, List<String> tables) {}
+    private record Key(Fingerprint pinned, Fingerprint current, boolean decrypted, List<String> tables) {}
 
     Analyses(Injector server) {
         dispatcher = server.getInstance(DispatchManager.class);
@@ -93,6 +93,7 @@ final class Analyses {
                                     .build(),
                             caller.getUser(),
                             key.tables(),
+                            key.decrypted(),
                             id -> isReadBy(id, key, caller, query, limits)),
                     "");
         } catch (UncacheableException e) {
@@ -139,6 +140,7 @@ final class Analyses {
                 return new Key(
                         keys.pinned(analysis, session),
                         keys.current(analysis, session, limits.minTableAge()),
+                        keys.isDecrypted(analysis),
                         analysis.getReferencedTables().stream()
                                 .map(table -> String.join(".", table.getCatalog(), table.getSchema(), table.getTable()))
                                 .distinct()

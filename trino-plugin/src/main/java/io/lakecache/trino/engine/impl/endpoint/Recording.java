@@ -1,32 +1,40 @@
 package io.lakecache.trino.engine.impl.endpoint;
 
-import io.lakecache.key.Fingerprint;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lakecache.result.Flight;
 import io.lakecache.result.ResultCache;
+import io.lakecache.result.ResultFormat;
 import java.net.URI;
-import java.util.function.Predicate;
 
 /** Gathers the pages of a query as its client fetches them. Nothing is stored unless the client reaches a successful end. */
 final class Recording implements AutoCloseable {
     /** The JSON texts of a whole result. */
     record Result(String columns, String rows, String warnings) {}
 
+    /** JSON has no raw zero. */
+    static final ResultFormat<Result> FORMAT = new ResultFormat<>(
+            Result.class,
+            result -> String.join("\0", result.columns(), result.rows(), result.warnings())
+                    .getBytes(UTF_8),
+            bytes -> {
+                String[] texts = UTF_8.decode(bytes).toString().split("\0", -1);
+                return new Result(texts[0], texts[1], texts[2]);
+            });
+
     private final ResultCache cache;
-    private final Fingerprint key;
+    private final Analyses.Keyed query;
     private final Flight flight;
-    private final Predicate<String> isOfKey;
     private final StringBuilder rows = new StringBuilder();
     private String columns = "";
     private long rowCount;
     private String expectedPath = Call.STATEMENT;
     private boolean open = true;
 
-    /** {@code isOfKey} takes the id of the finished query, and says whether it read what the key names. */
-    Recording(ResultCache cache, Fingerprint key, Flight flight, Predicate<String> isOfKey) {
+    Recording(ResultCache cache, Analyses.Keyed query, Flight flight) {
         this.cache = cache;
-        this.key = key;
+        this.query = query;
         this.flight = flight;
-        this.isOfKey = isOfKey;
     }
 
     /** Returns whether more pages are wanted. A page that the client asks for again is ignored. */
@@ -45,17 +53,19 @@ final class Recording implements AutoCloseable {
         } else if (page.nextUri().isPresent()) {
             expectedPath = URI.create(page.nextUri().get()).getRawPath();
         } else {
-            if (page.hasSucceeded() && !columns.isEmpty() && isOfKey.test(page.id())) {
+            if (page.hasSucceeded() && !columns.isEmpty() && query.isReadBy().test(page.id())) {
                 cache.put(
-                        key,
+                        query.key(),
                         new Result(
                                 columns,
                                 rows.toString(),
                                 page.fields().has("warnings")
                                         ? page.fields().path("warnings").toString()
                                         : "[]"),
+                        FORMAT,
                         bytes,
-                        flight);
+                        flight,
+                        query::decrypted);
             }
             close();
         }
@@ -68,7 +78,7 @@ final class Recording implements AutoCloseable {
 
     /** The result is too large. */
     synchronized void refuse() {
-        cache.refuse(key);
+        cache.refuse(query.key());
         close();
     }
 

@@ -73,12 +73,8 @@ record ResultKeys(SqlParser parser, ConnectorServicesProvider connectors) {
                 .forEach(ofTable -> ((Map<?, ?>) ofTable)
                         .forEach((field, mask) -> key.add(field.toString()).add(mask.toString())));
         for (TableHandle table : analysis.getTables()) {
-            key.add(table.catalogHandle().toString())
-                    .add(ask(
-                            table,
-                            "pinned",
-                            session.toConnectorSession(table.catalogHandle()),
-                            table.connectorHandle()));
+            key.add(table.catalogHandle().toString()).add((String)
+                    ask(table, "pinned", session.toConnectorSession(table.catalogHandle()), table.connectorHandle()));
         }
         return key.build();
     }
@@ -87,7 +83,7 @@ record ResultKeys(SqlParser parser, ConnectorServicesProvider connectors) {
     Fingerprint current(Analysis analysis, Session session, Duration minTableAge) {
         Fingerprint.Builder key = Fingerprint.of("listings");
         analysis.getTables().stream()
-                .map(table -> ask(
+                .map(table -> (String) ask(
                         table,
                         "current",
                         session.toConnectorSession(table.catalogHandle()),
@@ -97,6 +93,11 @@ record ResultKeys(SqlParser parser, ConnectorServicesProvider connectors) {
                 .filter(listing -> !listing.equals(UNLISTED))
                 .forEach(key::add);
         return key.build();
+    }
+
+    boolean isDecrypted(Analysis analysis) {
+        return analysis.getTables().stream()
+                .anyMatch(table -> (Boolean) ask(table, "isDecrypted", table.connectorHandle()));
     }
 
     private static void check(Analysis analysis) {
@@ -145,7 +146,7 @@ record ResultKeys(SqlParser parser, ConnectorServicesProvider connectors) {
     }
 
     /** Calls a method of the {@code ResultInputs} of the table's catalog, which may be another plugin's. */
-    private String ask(TableHandle table, String method, Object... arguments) {
+    private Object ask(TableHandle table, String method, Object... arguments) {
         Object connector =
                 Fields.read(connectors.getConnectorServices(table.catalogHandle()), "connector", Object.class);
         if (!connector.getClass().getName().equals("io.lakecache.trino.CachingConnector")) {
@@ -155,7 +156,7 @@ record ResultKeys(SqlParser parser, ConnectorServicesProvider connectors) {
         Object inputs = Fields.read(connector, "resultInputs", Object.class);
         try (ThreadContextClassLoader _ =
                 new ThreadContextClassLoader(connector.getClass().getClassLoader())) {
-            return (String) Stream.of(inputs.getClass().getMethods())
+            return Stream.of(inputs.getClass().getMethods())
                     .filter(candidate -> candidate.getName().equals(method))
                     .findFirst()
                     .orElseThrow()

@@ -132,9 +132,7 @@ final class Statements implements AutoCloseable {
                     "Lakecache result: "
                             + (outcome.keyed() == null
                                     ? "not cached, because " + outcome.refusal()
-                                    : cache.peek(outcome.keyed().key(), Recording.Result.class) == null
-                                            ? "miss"
-                                            : "hit"));
+                                    : cache.peek(outcome.keyed().key(), Recording.FORMAT) == null ? "miss" : "hit"));
         }
         if (outcome.keyed() == null) {
             LOG.debug("The query of %s is not cached, because %s", probe.id(), outcome.refusal());
@@ -142,7 +140,7 @@ final class Statements implements AutoCloseable {
         }
         Ticket ticket = new Ticket(statement, probe, outcome.keyed());
         // Some clients read no rows from the first answer, so a hit is served from the second.
-        return cache.peek(ticket.query().key(), Recording.Result.class) != null
+        return cache.peek(ticket.query().key(), Recording.FORMAT) != null
                 ? defer(ticket, UUID.randomUUID().toString())
                 : proceed(ticket, UUID.randomUUID().toString(), Duration.ZERO);
     }
@@ -171,8 +169,7 @@ final class Statements implements AutoCloseable {
                 yield Reply.json(ticket.probe().serving(hit.value()).encode());
             }
             case ResultCache.Turn.Lead<Recording.Result> lead ->
-                recordings.start(
-                        ticket.statement(), new Recording(cache, query.key(), lead.flight(), query.isReadBy()));
+                recordings.start(ticket.statement(), new Recording(cache, query, lead.flight()));
             case ResultCache.Turn.Follow<Recording.Result> follow ->
                 hasEnded(follow.flight(), patience) && !patience.isZero()
                         ? proceed(ticket, token, Duration.ZERO)

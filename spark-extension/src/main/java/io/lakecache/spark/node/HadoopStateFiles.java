@@ -1,4 +1,4 @@
-package io.lakecache.spark.hadoop;
+package io.lakecache.spark.node;
 
 import io.lakecache.state.StateFiles;
 import java.io.FileNotFoundException;
@@ -13,10 +13,17 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkConf;
+import org.apache.spark.deploy.SparkHadoopUtil;
 
 /** State in one of Hadoop's file systems. */
 public record HadoopStateFiles(Path root, Configuration conf) implements StateFiles {
     private static final String IF_ABSENT = "fs.option.create.conditional.overwrite";
+
+    /** Executors are not sent the driver's Hadoop settings, so they use the application's. */
+    public static StateFiles of(String location, SparkConf application) {
+        return new HadoopStateFiles(new Path(location), SparkHadoopUtil.get().newConfiguration(application));
+    }
 
     @Override
     public List<String> list(String directory) throws IOException {
