@@ -70,8 +70,7 @@ final class CatalogBootstrap {
             lease.openEndpoint(injector.getInstance(ResultConfig.class), catalogName, services);
             StockConnector stock = format.start(
                     catalogName,
-                    stockProperties,
-                    context,
+                    stockProperties, VersionedConnector.stockContext(context),
                     new TableFormat.Hooks(
                             fileCacheModule(stockProperties, files),
                             files,

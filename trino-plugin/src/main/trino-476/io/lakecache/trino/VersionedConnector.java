@@ -18,7 +18,11 @@ abstract class VersionedConnector implements Connector {
         return context.getNodeManager().getCurrentNode();
     }
 
-    static Bootstrap bootstrap(String catalogName, Module module) {
+    static ConnectorContext stockContext(ConnectorContext context) {
+return context;
+}
+
+static Bootstrap bootstrap(String catalogName, Module module) {
         return new Bootstrap(module);
     }
 }

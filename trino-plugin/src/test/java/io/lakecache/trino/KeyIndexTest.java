@@ -56,8 +56,7 @@ class KeyIndexTest {
         assertThat(found(table + " FOR VERSION AS OF " + before, "id = 5")).isEqualTo(1L);
 
         outside("ALTER TABLE %s EXECUTE optimize".formatted(table));
-        // A background build that fails is tried again after a minute.
-        Instant deadline = Instant.now().plusSeconds(150);
+        Instant deadline = Instant.now().plusSeconds(60);
         while (count(table, "id = 7").count(Counter.INDEX_MISSES) > 0) {
             assertThat(Instant.now())
                     .as("the new file is indexed in the background")

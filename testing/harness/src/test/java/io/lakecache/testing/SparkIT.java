@@ -206,17 +206,17 @@ class SparkIT {
             long misses = statistic(lake, "predicateCache.misses");
             compare(lake, FILTERED, "lake.it.warm");
             assertThat(statistic(lake, "predicateCache.misses")).isEqualTo(misses);
-
-            assertThat(lake.require("SHOW TABLE HEALTH FOR lake.it.warm").rows().getFirst())
+ assertCompactionLeavesTheNewFileWarm(lake, "lake.it.warm");
+        } }
+        
+private static void assertCompactionLeavesTheNewFileWarm(SqlSession lake, String table) {
+ assertThat(lake.require("SHOW TABLE HEALTH FOR " + table).rows().getFirst())
                     .startsWith("", "9")
                     .doesNotEndWith("0");
-            assertThat(lake.require("COMPACT TABLE lake.it.warm ABOVE SCORE 5")
-                            .rows()
-                            .getFirst())
+            assertThat(lake.require("COMPACT TABLE " + table + " ABOVE SCORE 5").rows().getFirst())
                     .startsWith("1", "9", "1");
-            assertThat(compare(lake, SCAN, "lake.it.warm").storageBytes()).isZero();
-        }
-    }
+            assertThat(compare(lake, SCAN, table).storageBytes()).isZero();
+}
 
     @Test
     void aMisspeltKeyStopsTheApplication() {

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** A session for looking at a table's metadata outside any query. Every property has its default. */
-record BackgroundSession(Owner owner, List<PropertyMetadata<?>> properties, String id, Instant start)
+public record BackgroundSession(Owner owner, List<PropertyMetadata<?>> properties, String id, Instant start)
         implements ConnectorSession {
     BackgroundSession(Owner owner, List<PropertyMetadata<?>> properties) {
         this(owner, properties, "lakecache_" + UUID.randomUUID().toString().replace('-', '_'), Instant.now());
