@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Scheduler;
 import io.lakecache.block.BlockCache;
 import java.time.Duration;
 
@@ -13,7 +14,7 @@ public final class WarmupRuns {
     private final Cache<String, WarmupRun> runs = Caffeine.newBuilder()
             .expireAfterAccess(Duration.ofMinutes(5))
             .maximumSize(100)
-            .scheduler(com.github.benmanes.caffeine.cache.Scheduler.systemScheduler())
+            .scheduler(Scheduler.systemScheduler())
             .executor(Runnable::run)
             .build();
 

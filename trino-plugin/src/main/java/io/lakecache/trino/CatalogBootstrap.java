@@ -70,7 +70,8 @@ final class CatalogBootstrap {
             lease.openEndpoint(injector.getInstance(ResultConfig.class), catalogName, services);
             StockConnector stock = format.start(
                     catalogName,
-                    stockProperties, VersionedConnector.stockContext(context),
+                    stockProperties,
+                    VersionedConnector.stockContext(context),
                     new TableFormat.Hooks(
                             fileCacheModule(stockProperties, files),
                             files,

@@ -19,10 +19,10 @@ abstract class VersionedConnector implements Connector {
     }
 
     static ConnectorContext stockContext(ConnectorContext context) {
-return context;
-}
+        return context;
+    }
 
-static Bootstrap bootstrap(String catalogName, Module module) {
+    static Bootstrap bootstrap(String catalogName, Module module) {
         return new Bootstrap(module);
     }
 }

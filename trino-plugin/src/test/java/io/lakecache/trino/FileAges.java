@@ -9,13 +9,12 @@ import java.util.Objects;
 final class FileAges {
     private FileAges() {}
 
-    /** Dates back the data files that were just written. */
+    /** Dates back the files that were just written. */
     static void age(Path directory, Duration by) {
         for (File file : Objects.requireNonNullElse(directory.toFile().listFiles(), new File[0])) {
             if (file.isDirectory()) {
                 age(file.toPath(), by);
-            } else if (!file.getPath().contains("/.")
-                    && Math.abs(System.currentTimeMillis() - file.lastModified()) < 5_000) {
+            } else if (Math.abs(System.currentTimeMillis() - file.lastModified()) < 5_000) {
                 file.setLastModified(file.lastModified() - by.toMillis());
             }
         }

@@ -1,6 +1,7 @@
 package io.lakecache.trino;
 
 import static io.lakecache.trino.TestLake.RUNNER;
+import static io.trino.testing.assertions.Assert.assertEventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -192,6 +193,12 @@ class HiveTest {
         RUNNER.execute(lake, "CALL system.clear_cache('" + table + "')");
         assertThat(TestLake.compare(lake, scan).count(Counter.BLOCK_FETCHED_BYTES))
                 .isPositive();
+
+        RUNNER.execute(lake, "CALL system.set_preload_tables('test." + table + "')");
+        assertEventually(() -> assertThat(RUNNER.execute(lake, "SELECT loaded_tables FROM system.preload_summary")
+                        .getOnlyValue())
+                .isEqualTo(1L));
+        RUNNER.execute(lake, "CALL system.set_preload_tables('')");
     }
 
     private static String create(String properties, String query) {

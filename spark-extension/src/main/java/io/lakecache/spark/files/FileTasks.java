@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.BucketSpec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.ScanFileListing;
 import org.apache.spark.sql.execution.datasources.FilePartition;
@@ -25,10 +26,7 @@ final class FileTasks {
                     : new Object[] {null, scan.dynamicallySelectedPartitions()};
             Method create = scan.bucketedScan()
                     ? FileSourceScanExec.class.getDeclaredMethod(
-                            "createBucketedReadRDD",
-                            org.apache.spark.sql.catalyst.catalog.BucketSpec.class,
-                            scala.Function1.class,
-                            ScanFileListing.class)
+                            "createBucketedReadRDD", BucketSpec.class, scala.Function1.class, ScanFileListing.class)
                     : FileSourceScanExec.class.getDeclaredMethod(
                             "createReadRDD", scala.Function1.class, ScanFileListing.class);
             create.setAccessible(true);

@@ -19,6 +19,8 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.impl.AbstractFSBuilderImpl;
 import org.apache.hadoop.fs.impl.FutureDataInputStreamBuilderImpl;
+import org.apache.hadoop.security.token.Token;
+import org.apache.hadoop.util.LambdaUtils;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +49,7 @@ public final class CachingFileSystem extends FilterFileSystem {
     }
 
     @Override
-    public org.apache.hadoop.security.token.Token<?> getDelegationToken(String renewer) throws IOException {
+    public Token<?> getDelegationToken(String renewer) throws IOException {
         return fs.getDelegationToken(renewer);
     }
 
@@ -76,8 +78,7 @@ public final class CachingFileSystem extends FilterFileSystem {
             public CompletableFuture<FSDataInputStream> build() {
                 AbstractFSBuilderImpl.rejectUnknownMandatoryKeys(
                         getMandatoryKeys(), Options.OpenFileOptions.FS_OPTION_OPENFILE_STANDARD_OPTIONS, "for " + path);
-                return org.apache.hadoop.util.LambdaUtils.eval(
-                        new CompletableFuture<>(), () -> open(path, getBufferSize()));
+                return LambdaUtils.eval(new CompletableFuture<>(), () -> open(path, getBufferSize()));
             }
         };
     }

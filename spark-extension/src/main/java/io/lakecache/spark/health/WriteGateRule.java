@@ -110,7 +110,8 @@ public final class WriteGateRule extends Rule<LogicalPlan> {
                                 session.read()
                                         .format("delta")
                                         .options(options)
-                                        .load(table.toString())
+                                        .option("path", table.toString())
+                                        .load()
                                         .queryExecution()
                                         .analyzed(),
                                 true)

@@ -11,7 +11,10 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.storage.BlockManager;
+import org.apache.spark.storage.BlockManagerId;
 import org.apache.spark.util.ShutdownHookManager;
+import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 import scala.runtime.BoxedUnit;
 
@@ -89,13 +92,12 @@ public final class SparkNode {
     /** Switches the block cache off for the rest of a task. */
     public void bypassBlocks(TaskContext task) {
         bypassingTasks.add(task.taskAttemptId());
-        task.addTaskCompletionListener(
-                (org.apache.spark.util.TaskCompletionListener) ended -> bypassingTasks.remove(ended.taskAttemptId()));
+        task.addTaskCompletionListener((TaskCompletionListener) ended -> bypassingTasks.remove(ended.taskAttemptId()));
     }
 
     /** On the driver. Empty in local mode. */
-    public static List<org.apache.spark.storage.BlockManagerId> executors(SparkContext context) {
-        org.apache.spark.storage.BlockManager blocks = context.env().blockManager();
+    public static List<BlockManagerId> executors(SparkContext context) {
+        BlockManager blocks = context.env().blockManager();
         return Scala.list(blocks.master().getPeers(blocks.blockManagerId()));
     }
 
@@ -113,7 +115,7 @@ public final class SparkNode {
         return location(env.blockManager().blockManagerId());
     }
 
-    public static String location(org.apache.spark.storage.BlockManagerId executor) {
+    public static String location(BlockManagerId executor) {
         return EXECUTOR_PREFIX + executor.host() + "_" + executor.executorId();
     }
 

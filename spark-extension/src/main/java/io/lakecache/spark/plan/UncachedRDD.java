@@ -1,6 +1,7 @@
 package io.lakecache.spark.plan;
 
 import io.lakecache.spark.node.SparkNode;
+import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 
@@ -16,12 +17,12 @@ final class UncachedRDD<T> extends RDD<T> {
     }
 
     @Override
-    public org.apache.spark.Partition[] getPartitions() {
+    public Partition[] getPartitions() {
         return scan.partitions();
     }
 
     @Override
-    public scala.collection.Iterator<T> compute(org.apache.spark.Partition task, TaskContext context) {
+    public scala.collection.Iterator<T> compute(Partition task, TaskContext context) {
         SparkNode.get().bypassBlocks(context);
         return scan.iterator(task, context);
     }

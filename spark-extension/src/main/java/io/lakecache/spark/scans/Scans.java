@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.Partition;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.TableIdentifier;
@@ -71,9 +72,7 @@ public final class Scans {
                 : scan instanceof BatchScanExec batch
                         ? Optional.ofNullable(batch.table().properties().get(TableCatalog.PROP_LOCATION))
                         : hiveTable(scan)
-                                .map(table -> new org.apache.hadoop.fs.Path(
-                                                table.tableMeta().location())
-                                        .toString());
+                                .map(table -> new Path(table.tableMeta().location()).toString());
         location.ifPresent(directory -> SparkNode.get()
                 .cache()
                 .tableNames()

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.read.LocalScan;
@@ -18,10 +19,10 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 /** A table whose rows the driver makes each time that it is read. */
 record LocalTable(String name, StructType readSchema, Supplier<List<Row>> content) implements SupportsRead, LocalScan {
     @Override
-    public org.apache.spark.sql.connector.catalog.Column[] columns() {
+    public Column[] columns() {
         return Stream.of(readSchema.fields())
-                .map(field -> org.apache.spark.sql.connector.catalog.Column.create(field.name(), field.dataType()))
-                .toArray(org.apache.spark.sql.connector.catalog.Column[]::new);
+                .map(field -> Column.create(field.name(), field.dataType()))
+                .toArray(Column[]::new);
     }
 
     @Override

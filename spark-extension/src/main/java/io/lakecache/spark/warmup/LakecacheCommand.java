@@ -3,6 +3,7 @@ package io.lakecache.spark.warmup;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.sql.Statement;
 import java.util.List;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
@@ -25,7 +26,7 @@ public final class LakecacheCommand extends LogicalPlan implements RunnableComma
     }
 
     @Override
-    public Seq<org.apache.spark.sql.Row> run(SparkSession session) {
+    public Seq<Row> run(SparkSession session) {
         return Scala.seq(SparkWarmups.of(session.sparkContext()).execute(statement, session).stream()
                 .map(Shapes::toSpark)
                 .toList());

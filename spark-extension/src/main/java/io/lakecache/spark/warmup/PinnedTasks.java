@@ -23,6 +23,7 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.SparkStatusTracker;
 import org.apache.spark.api.java.JavaFutureAction;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.function.Function;
 import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
@@ -120,8 +121,7 @@ record PinnedTasks<W extends Serializable>(SparkContext context, Worker<W> worke
                 .forEach(stage -> progress.accept(100 * stage.numCompletedTasks() / Math.max(1, stage.numTasks())));
     }
 
-    private record OnExecutor<W>(Worker<W> worker)
-            implements org.apache.spark.api.java.function.Function<byte[], byte[]> {
+    private record OnExecutor<W>(Worker<W> worker) implements Function<byte[], byte[]> {
         @Override
         public byte[] call(byte[] stored) throws Exception {
             Task<W> task = Utils.deserialize(stored, Utils.getContextOrSparkClassLoader());

@@ -206,17 +206,21 @@ class SparkIT {
             long misses = statistic(lake, "predicateCache.misses");
             compare(lake, FILTERED, "lake.it.warm");
             assertThat(statistic(lake, "predicateCache.misses")).isEqualTo(misses);
- assertCompactionLeavesTheNewFileWarm(lake, "lake.it.warm");
-        } }
-        
-private static void assertCompactionLeavesTheNewFileWarm(SqlSession lake, String table) {
- assertThat(lake.require("SHOW TABLE HEALTH FOR " + table).rows().getFirst())
-                    .startsWith("", "9")
-                    .doesNotEndWith("0");
-            assertThat(lake.require("COMPACT TABLE " + table + " ABOVE SCORE 5").rows().getFirst())
-                    .startsWith("1", "9", "1");
-            assertThat(compare(lake, SCAN, table).storageBytes()).isZero();
-}
+            assertCompactionLeavesTheNewFileWarm(lake, "lake.it.warm");
+        }
+    }
+
+    private static void assertCompactionLeavesTheNewFileWarm(SqlSession lake, String table) {
+        assertThat(lake.require("SHOW TABLE HEALTH FOR " + table).rows().getFirst())
+                .startsWith("", "9")
+                .last()
+                .isNotEqualTo("0");
+        assertThat(lake.require("COMPACT TABLE " + table + " ABOVE SCORE 5")
+                        .rows()
+                        .getFirst())
+                .startsWith("1", "9", "1");
+        assertThat(compare(lake, SCAN, table).storageBytes()).isZero();
+    }
 
     @Test
     void aMisspeltKeyStopsTheApplication() {

@@ -16,6 +16,7 @@ import io.trino.filesystem.cache.TrinoFileSystemCache;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -63,7 +64,7 @@ public final class CatalogFiles implements TrinoFileSystemCache {
 
     /** A listing may give milliseconds where a request for the one file gives seconds. */
     private static Instant modified(TrinoInputFile file) throws IOException {
-        return file.lastModified().truncatedTo(java.time.temporal.ChronoUnit.SECONDS);
+        return file.lastModified().truncatedTo(ChronoUnit.SECONDS);
     }
 
     private boolean isWriteOnce(String location) {

@@ -6,6 +6,7 @@ import io.trino.plugin.hive.HiveColumnHandle;
 import io.trino.plugin.hive.HiveTableHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.Type;
 import java.util.List;
 import java.util.Optional;
 
@@ -54,7 +55,7 @@ record HiveColumns(HiveTableHandle table) implements StockConnector.TableColumns
     }
 
     @Override
-    public io.trino.spi.type.Type type(ColumnHandle column) {
+    public Type type(ColumnHandle column) {
         return ((HiveColumnHandle) column).getType();
     }
 }

@@ -5,6 +5,7 @@ import static io.trino.spi.type.BigintType.BIGINT;
 import io.lakecache.rows.CachedColumn;
 import io.lakecache.scan.CandidateCursor;
 import io.lakecache.scan.Hit;
+import io.lakecache.scan.RangeRead;
 import io.lakecache.trino.engine.Blocks;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
@@ -25,6 +26,10 @@ final class HitPageSource extends ForwardingPageSource {
     private final RangeLayout layout;
     private final int[] missing;
     private final boolean withOffsets;
+
+    /** Few of an index's candidates match, so the other columns are decoded only where the key does. */
+    private final boolean lazy;
+
     private final UnaryOperator<SourcePage> output;
     private final int[] candidates;
     private final CandidateCursor cursor;
@@ -54,6 +59,7 @@ final class HitPageSource extends ForwardingPageSource {
         this.layout = layout;
         this.missing = missing;
         this.withOffsets = withOffsets;
+        this.lazy = hit.finding().basis() == RangeRead.Basis.KEYS && missing.length > 0;
         this.output = output;
         this.candidates = missing.length > 0 || withOffsets ? hit.candidates() : new int[0];
         this.cursor = new CandidateCursor(candidates);
@@ -75,8 +81,16 @@ final class HitPageSource extends ForwardingPageSource {
         if (isFinished()) {
             return null;
         }
-        if (unserved.getPositionCount() == 0 && !readCandidates()) {
-            return RangeLayout.emptyPage();
+        if (unserved.getPositionCount() == 0) {
+            SourcePage page = readCandidates();
+            if (page == null) {
+                return RangeLayout.emptyPage();
+            }
+            if (lazy) {
+                rank += page.getPositionCount();
+                return output.apply(page);
+            }
+            keep(page);
         }
         int offsetInChunk = rank % CachedColumn.CHUNK_ROWS;
         int count = Math.min(unserved.getPositionCount(), CachedColumn.CHUNK_ROWS - offsetInChunk);
@@ -97,30 +111,33 @@ final class HitPageSource extends ForwardingPageSource {
     }
 
     /** Reads the next page of the file. One without a candidate is never decoded. */
-    private boolean readCandidates() {
+    private @Nullable SourcePage readCandidates() {
         SourcePage page = reader.getNextSourcePage();
         if (page == null) {
             if (reader.isFinished()) {
                 cursor.checkDone();
             }
-            return false;
+            return null;
         }
         Block offsets = page.getBlock(missing.length);
         int[] positions = cursor.select(page.getPositionCount(), position -> BIGINT.getLong(offsets, position));
         if (positions.length == 0) {
-            return false;
+            return null;
         }
         if (positions.length < page.getPositionCount()) {
             page.selectPositions(positions, 0, positions.length);
         }
+        return page;
+    }
+
+    private void keep(SourcePage page) {
         unserved = Blocks.copySelected(page, missing.length);
         for (int read = 0; read < missing.length; read++) {
-            hit.addValues(missing[read], unserved.getBlock(read), positions.length);
+            hit.addValues(missing[read], unserved.getBlock(read), page.getPositionCount());
         }
         if (cursor.isDone()) {
             hit.finish();
         }
-        return true;
     }
 
     private static Block region(Block block, int offset, int count) {

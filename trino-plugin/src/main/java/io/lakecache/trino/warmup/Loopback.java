@@ -3,6 +3,8 @@ package io.lakecache.trino.warmup;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.lakecache.sql.WarmupOptions;
 import io.lakecache.store.Threads;
 import io.lakecache.trino.config.WarmupConfig;
@@ -169,7 +171,7 @@ final class Loopback {
             // A cancellation is lost on a query that has not been sent yet.
             for (int attempt = 0; attempt < 50 && !rows.isDone(); attempt++) {
                 statement.cancel();
-                com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
             }
         }
     }
@@ -200,8 +202,7 @@ final class Loopback {
                     "Lakecache cannot run a query on its coordinator. Check %s, and the user and password beside it: %s"
                             .formatted(
                                     WarmupConfig.JDBC_URL,
-                                    com.google.common.base.Throwables.getRootCause(failure)
-                                            .getMessage()),
+                                    Throwables.getRootCause(failure).getMessage()),
                     failure);
         }
         StandardErrorCode code = Stream.of(StandardErrorCode.values())

@@ -1,5 +1,6 @@
 package io.lakecache.trino.warmup;
 
+import com.google.common.reflect.Reflection;
 import io.lakecache.trino.scan.Proxies;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.function.FunctionProvider;
@@ -27,7 +28,7 @@ public final class StockFunctions {
 
     /** Answers the calls that carry one of our handles, and forwards all others. */
     private static <T> T intercept(Class<T> type, T stock, Function<Method, Object> answer) {
-        return com.google.common.reflect.Reflection.newProxy(type, (_, method, arguments) -> {
+        return Reflection.newProxy(type, (_, method, arguments) -> {
             if (arguments != null && arguments[arguments.length - 1] instanceof FunctionCall) {
                 return answer.apply(method);
             }

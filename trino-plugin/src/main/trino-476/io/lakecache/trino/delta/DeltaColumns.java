@@ -7,6 +7,7 @@ import io.trino.plugin.deltalake.DeltaLakeColumnType;
 import io.trino.plugin.deltalake.DeltaLakeTableHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -58,7 +59,7 @@ record DeltaColumns(DeltaLakeTableHandle table) implements StockConnector.TableC
     }
 
     @Override
-    public io.trino.spi.type.Type type(ColumnHandle column) {
+    public Type type(ColumnHandle column) {
         return ((DeltaLakeColumnHandle) column).type();
     }
 }

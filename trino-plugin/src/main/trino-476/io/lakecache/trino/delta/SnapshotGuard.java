@@ -2,6 +2,7 @@ package io.lakecache.trino.delta;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.reflect.Reflection;
 import io.lakecache.key.FileVersion;
 import io.lakecache.trino.files.CatalogFiles;
 import io.lakecache.trino.scan.Proxies;
@@ -42,7 +43,7 @@ final class SnapshotGuard {
     }
 
     ConnectorMetadata guard(ConnectorMetadata stock) {
-        return com.google.common.reflect.Reflection.newProxy(ConnectorMetadata.class, (_, method, arguments) -> {
+        return Reflection.newProxy(ConnectorMetadata.class, (_, method, arguments) -> {
             if (!method.getName().equals("getTableHandle")) {
                 return Proxies.forward(stock, method, arguments);
             }

@@ -13,6 +13,7 @@ import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.TypeManager;
 import java.util.List;
+import org.apache.iceberg.types.Type;
 
 /** Reads and copies the Iceberg connector's splits and table handles. */
 final class IcebergHandles {
@@ -48,8 +49,7 @@ final class IcebergHandles {
         return ((IcebergSplit) split).getPartitionSpecJson();
     }
 
-    static PartitionData partition(
-            ConnectorSplit split, org.apache.iceberg.types.Type[] valueTypes, TypeManager types) {
+    static PartitionData partition(ConnectorSplit split, Type[] valueTypes, TypeManager types) {
         return PartitionData.fromJson(((IcebergSplit) split).getPartitionDataJson(), valueTypes);
     }
 

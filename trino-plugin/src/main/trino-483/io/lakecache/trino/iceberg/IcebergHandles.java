@@ -18,6 +18,7 @@ import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.TypeManager;
 import java.util.List;
+import org.apache.iceberg.types.Type;
 
 /** Reads and copies the Iceberg connector's splits and table handles. */
 final class IcebergHandles {
@@ -59,8 +60,7 @@ final class IcebergHandles {
         return requireNonNull(table.getPartitionSpecJsons().get(((IcebergSplit) split).specId()));
     }
 
-    static PartitionData partition(
-            ConnectorSplit split, org.apache.iceberg.types.Type[] valueTypes, TypeManager types) {
+    static PartitionData partition(ConnectorSplit split, Type[] valueTypes, TypeManager types) {
         return PartitionData.fromBlocks(((IcebergSplit) split).partitionValues(), valueTypes, types);
     }
 

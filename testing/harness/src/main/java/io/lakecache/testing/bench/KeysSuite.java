@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Look-ups and upserts of keys that were never asked before, in a table that is sorted by none of them. */
 final class KeysSuite {
+    static final int WARM_UP_ROUNDS = 40;
+
+    private static final int MAX_MERGES = 5;
     private static final int MERGED_KEYS = 100;
     private static final String NUMBER =
             "from_big_endian_64(xxhash64(to_big_endian_64(l_orderkey * 8 + l_linenumber)))";
@@ -45,7 +48,8 @@ final class KeysSuite {
         this.rounds = rounds;
     }
 
-    Report run(long seed) {
+    /** {@code small} has the details of a run on a small table, whose times are the engine's fixed costs. */
+    Report run(long seed, List<Map<String, Object>> small) {
         try (SqlSession trino = sandbox.trino()) {
             trino.require("USE stock." + data.schema());
             String rows =
@@ -56,13 +60,17 @@ final class KeysSuite {
             trino.require("CREATE TABLE IF NOT EXISTS keyed_bloom WITH (parquet_bloom_filter_columns = ARRAY['k', 'u'])"
                     + rows);
             try (AutoRollBack _ = new AutoRollBack(trino, data.schema() + ".keyed")) {
-                unasked.addAll(trino.require("SELECT k, u FROM keyed ORDER BY bitwise_xor(k, %d) LIMIT %d"
-                                .formatted(new Random(seed).nextLong(), (rounds + 1) * 2 * (MERGED_KEYS + 11)))
+                unasked.addAll(trino.require(
+                                "SELECT k, u FROM keyed ORDER BY xxhash64(to_big_endian_64(bitwise_xor(k, %d))) LIMIT %d"
+                                        .formatted(new Random(seed).nextLong(), (rounds + 1) * 2 * (MERGED_KEYS + 11)))
                         .rows());
                 arena.warmFiles(List.of("keyed keyed_bloom k u l_quantity l_shipdate l_comment"));
                 measure("u", key -> arena.dialect().literal(requireNonNull(key.get(1))));
                 measure("k", key -> requireNonNull(key.get(0)));
             }
+        }
+        for (int row = 0; row < small.size(); row++) {
+            details.get(row).put("peer on a small table", small.get(row).get("peer ms"));
         }
         return new Report("Fresh keys in " + data.schema() + ".keyed", details, figures, List.of());
     }
@@ -133,7 +141,7 @@ final class KeysSuite {
         report(
                 "MERGE of " + MERGED_KEYS + " keys",
                 Stream.generate(() -> new Arena.Pair(upsert.apply(arena.peer()), upsert.apply(arena.lake())))
-                        .limit(rounds)
+                        .limit(Math.min(rounds, MAX_MERGES))
                         .toList(),
                 "",
                 3);

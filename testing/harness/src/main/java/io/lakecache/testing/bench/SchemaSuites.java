@@ -43,7 +43,13 @@ record SchemaSuites(
                                 results.resolve("dashboard-" + arena.name() + ".jfr"));
             case RESULTS -> new ResultsSuite(sandbox, arena, data).run(workload(suite));
             case PLANNING -> PlanningSuite.run(sandbox, arena, data);
-            case KEYS -> new KeysSuite(sandbox, arena, data, rounds).run(seed);
+            case KEYS -> {
+                DataSet small = new DataSet(DataSet.Kind.TPCH, 0.01);
+                arena.use(small);
+                Report warmUp = new KeysSuite(sandbox, arena, small, KeysSuite.WARM_UP_ROUNDS).run(seed, List.of());
+                arena.use(data);
+                yield new KeysSuite(sandbox, arena, data, rounds).run(seed, warmUp.details());
+            }
             default ->
                 new WorkloadSuite(arena, rounds)
                         .run("Repeated queries on " + data.schema(), workload(suite), suite == Suite.STAR ? 8 : 1.5);

@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.Proxy;
 import java.net.URI;
 import java.net.URLConnection;
 import java.security.GeneralSecurityException;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -46,12 +48,11 @@ public record PlainGets(Storage storage) {
 
     private void get(String path, long first, long length) {
         try {
-            String date =
-                    java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC));
+            String date = DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC));
             Mac signer = Mac.getInstance("HmacSHA1");
             signer.init(new SecretKeySpec(Storage.CREDENTIAL.getBytes(UTF_8), "HmacSHA1"));
             URLConnection request =
-                    URI.create(storage.endpoint() + path).toURL().openConnection(java.net.Proxy.NO_PROXY);
+                    URI.create(storage.endpoint() + path).toURL().openConnection(Proxy.NO_PROXY);
             request.setRequestProperty("Date", date);
             request.setRequestProperty("Range", "bytes=%s-%s".formatted(first, first + length - 1));
             request.setRequestProperty(

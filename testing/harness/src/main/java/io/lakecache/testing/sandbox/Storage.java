@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,8 +88,7 @@ public final class Storage {
     /** The object bytes that the S3 server has sent since it started. */
     public long bytesSent() {
         URI counter = URI.create("http://127.0.0.1:" + ports.get("counter"));
-        try (InputStream in =
-                counter.toURL().openConnection(java.net.Proxy.NO_PROXY).getInputStream()) {
+        try (InputStream in = counter.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
             return Long.parseLong(new String(in.readAllBytes(), UTF_8));
         } catch (IOException e) {
             throw new SandboxException("The sandbox is not running: run testing/sandbox start", e);

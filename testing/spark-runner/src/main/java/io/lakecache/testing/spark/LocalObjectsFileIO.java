@@ -4,25 +4,28 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import java.util.Map;
+import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.SeekableInputStream;
 
-/** Reads an Iceberg table straight from the S3 server's directory, so that the benchmarks' peer has warm local data. */
+/** Reads an Iceberg table straight from the S3 server's directory, so that the benchmarks' peer has warm local data. Writes go to the server. */
 public final class LocalObjectsFileIO implements FileIO {
     private static final long serialVersionUID = 1;
 
+    private final FileIO server = new S3FileIO();
     private String directory = "";
 
     @Override
     public void initialize(Map<String, String> properties) {
         directory = requireNonNull(properties.get("objects-directory"));
+        server.initialize(properties);
     }
 
     @Override
     public Map<String, String> properties() {
-        return Map.of("objects-directory", directory);
+        return server.properties();
     }
 
     @Override
@@ -54,11 +57,11 @@ public final class LocalObjectsFileIO implements FileIO {
 
     @Override
     public OutputFile newOutputFile(String location) {
-        throw new UnsupportedOperationException("Read-only: " + location);
+        return server.newOutputFile(location);
     }
 
     @Override
     public void deleteFile(String location) {
-        throw new UnsupportedOperationException("Read-only: " + location);
+        server.deleteFile(location);
     }
 }

@@ -15,6 +15,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
+import org.apache.derby.drda.NetworkServerControl;
 import org.gaul.s3proxy.BlobStores;
 import org.gaul.s3proxy.S3Proxy;
 import org.gaul.s3proxy.blobstore.BlobStore;
@@ -76,8 +77,7 @@ public final class StorageServer {
     /** Each Spark application embeds a Hive metastore, which creates its tables here and does not work with H2. */
     private static void startMetastoreDatabase(String directory, String port) throws Exception {
         System.setProperty("derby.system.home", directory);
-        new org.apache.derby.drda.NetworkServerControl(InetAddress.getLoopbackAddress(), Integer.parseInt(port))
-                .start(null);
+        new NetworkServerControl(InetAddress.getLoopbackAddress(), Integer.parseInt(port)).start(null);
     }
 
     private static String required(Properties properties, String key) {
