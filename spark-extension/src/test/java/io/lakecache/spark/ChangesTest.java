@@ -118,6 +118,7 @@ class ChangesTest {
                 "INSERT INTO $t VALUES (100, 1, binary('0'))",
                 "DELETE FROM $t WHERE g = 2")) {
             sql(change.replace("$t", t));
+            TestSpark.settle();
             for (String query : List.of("SELECT * FROM $t WHERE g = 1 AND id > 3", "SELECT * FROM $t.entries")) {
                 Supplier<List<String>> rows =
                         () -> SPARK.sql(query.replace("$t", t)).toJSON().collectAsList();

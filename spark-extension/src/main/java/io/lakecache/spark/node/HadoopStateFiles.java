@@ -1,5 +1,9 @@
 package io.lakecache.spark.node;
 
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.lakecache.state.StateFiles;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -7,22 +11,38 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.functional.CallableRaisingIOE;
+import org.apache.hadoop.util.functional.FunctionalIO;
 import org.apache.spark.SparkConf;
 import org.apache.spark.deploy.SparkHadoopUtil;
 
 /** State in one of Hadoop's file systems. */
-public record HadoopStateFiles(Path root, Configuration conf) implements StateFiles {
+public record HadoopStateFiles(Path root, CallableRaisingIOE<FileSystem> opener) implements StateFiles {
     private static final String IF_ABSENT = "fs.option.create.conditional.overwrite";
 
-    /** Executors are not sent the driver's Hadoop settings, so they use the application's. */
+    private static final LoadingCache<SparkConf, Map<Path, FileSystem>> OWN =
+            Caffeine.newBuilder().weakKeys().build(application -> new ConcurrentHashMap<>());
+
+    /**
+     * Executors are not sent the driver's Hadoop settings, so they use the application's. The file system stays out of
+     * Hadoop's cache, from which queries would get it in place of one with their settings and the block cache.
+     */
     public static StateFiles of(String location, SparkConf application) {
-        return new HadoopStateFiles(new Path(location), SparkHadoopUtil.get().newConfiguration(application));
+        Path root = new Path(location);
+        return new HadoopStateFiles(
+                root,
+                () -> FunctionalIO.extractIOExceptions(() -> requireNonNull(OWN.get(application))
+                        .computeIfAbsent(
+                                new Path(root, "/"),
+                                FunctionalIO.toUncheckedFunction(bucket -> FileSystem.newInstance(
+                                        bucket.toUri(), SparkHadoopUtil.get().newConfiguration(application))))));
     }
 
     @Override
@@ -85,6 +105,6 @@ public record HadoopStateFiles(Path root, Configuration conf) implements StateFi
     }
 
     private FileSystem fileSystem() throws IOException {
-        return root.getFileSystem(conf);
+        return opener.apply();
     }
 }

@@ -68,7 +68,8 @@ public final class SparkWarmups implements WarmupEngine {
 
     @Override
     public StateFiles openRemoteState(String location) {
-        return new HadoopStateFiles(new Path(location), context.hadoopConfiguration());
+        Path root = new Path(location);
+        return new HadoopStateFiles(root, () -> root.getFileSystem(context.hadoopConfiguration()));
     }
 
     @Override

@@ -136,7 +136,12 @@ class Trino476IT {
 
         String worst = "SELECT max(score) FROM TABLE(lake_delta.system.table_health('it.%s'))".formatted(name);
         assertThat(trino.require(worst).value()).isNotEqualTo("0");
-        trino.require("CALL lake_delta.system.compact_table('it.%s', 0)".formatted(name));
+        String compact = "CALL lake_delta.system.compact_table('it.%s', 0)".formatted(name);
+        if (mapping.equals("id")) {
+            assertThat(trino.execute(compact).error()).contains("maps its columns by id");
+            return;
+        }
+        trino.require(compact);
         assertThat(trino.require(worst).value()).isEqualTo("0");
         assertThat(compare("SELECT count(*), sum(v)" + from).value()).isEqualTo("89960");
     }

@@ -171,10 +171,11 @@ class TrinoIT {
                             .rows())
                     .hasSizeGreaterThan(1);
 
-            assertThat(session.require("COMPACT TABLE lake.it.lineitem ABOVE SCORE 2")
-                            .rows()
-                            .getFirst())
-                    .startsWith("3", "6", "3");
+            session.require("COMPACT TABLE lake.it.lineitem ABOVE SCORE 2");
+            assertThat(session.require("SHOW TABLE HEALTH FOR lake.it.lineitem").rows())
+                    .filteredOn(row -> row.getFirst().startsWith("l_shipmode=AIR/"))
+                    .hasSize(3)
+                    .allMatch(row -> row.get(1).equals("0"));
             assertThat(compare(tidy).storageBytes()).isZero();
         }
     }

@@ -2,9 +2,11 @@ package io.lakecache.trino.hive;
 
 import io.lakecache.health.StoredFile;
 import io.lakecache.trino.scan.TablePartitions;
+import io.lakecache.warmup.WarmupSession;
 import io.trino.metastore.HivePartition;
 import io.trino.plugin.hive.HiveSplit;
 import io.trino.spi.connector.ConnectorSplit;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -29,7 +31,7 @@ final class HivePartitions implements TablePartitions {
     }
 
     @Override
-    public boolean canCompact() {
-        return false;
+    public void checkCompactable(List<String> table) {
+        throw WarmupSession.notCompactable(table);
     }
 }

@@ -87,7 +87,6 @@ final class HitPageSource extends ForwardingPageSource {
                 return RangeLayout.emptyPage();
             }
             if (lazy) {
-                rank += page.getPositionCount();
                 return output.apply(page);
             }
             keep(page);
@@ -124,7 +123,10 @@ final class HitPageSource extends ForwardingPageSource {
         if (positions.length == 0) {
             return null;
         }
-        if (positions.length < page.getPositionCount()) {
+        if (lazy) {
+            // The page stays whole, since Trino 476 cannot select from a page twice.
+            rank += positions.length;
+        } else if (positions.length < page.getPositionCount()) {
             page.selectPositions(positions, 0, positions.length);
         }
         return page;

@@ -2,6 +2,7 @@ package io.lakecache.trino.scan;
 
 import io.lakecache.health.StoredFile;
 import io.trino.spi.connector.ConnectorSplit;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -13,10 +14,8 @@ public interface TablePartitions {
     /** The partition that a writer has added to, from the JSON of its fragment. Empty if it replaced the partition. */
     Optional<String> written(Map<String, Object> fragment);
 
-    /** Whether a compaction's commit is atomic. */
-    default boolean canCompact() {
-        return true;
-    }
+    /** Throws if the table, which has this name, cannot be compacted. */
+    default void checkCompactable(List<String> table) {}
 
     /** Trino compacts files by their locations, so a partition needs no condition. */
     static StoredFile.Partition named(String name) {

@@ -91,9 +91,8 @@ record StockTables(StockConnector stock, ConnectorSession session) {
         });
     }
 
-    boolean canCompact(SchemaTableName name) {
-        return read((_, metadata) ->
-                stock.partitions(handle(metadata, name).orElseThrow()).canCompact());
+    TablePartitions partitions(SchemaTableName name) {
+        return read((_, metadata) -> stock.partitions(handle(metadata, name).orElseThrow()));
     }
 
     List<WarmupSession.KeyColumn> keyColumns(SchemaTableName name) {

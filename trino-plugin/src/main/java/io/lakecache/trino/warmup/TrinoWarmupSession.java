@@ -118,9 +118,7 @@ record TrinoWarmupSession(TrinoWarmups catalog, Owner owner, ConnectorSession se
 
     @Override
     public void compact(List<String> table, List<PartitionHealth> partitions, WarmupOptions options) {
-        if (!tables().canCompact(name(table))) {
-            throw WarmupSession.notCompactable(table);
-        }
+        tables().partitions(name(table)).checkCompactable(table);
         List<String> files = partitions.stream()
                 .flatMap(health -> health.untidy().stream())
                 .map(file -> NativeForms.text(file.location()))

@@ -73,10 +73,12 @@ public final class DeltaFormat implements TableFormat {
         @Override
         public TablePartitions partitions(ConnectorTableHandle handle) {
             DeltaLakeTableHandle table = (DeltaLakeTableHandle) handle;
-            return new DeltaPartitions(DeltaLakeSchemaSupport.extractPartitionColumns(
-                    table.getMetadataEntry(),
-                    table.getProtocolEntry(),
-                    started.parts().getInstance(TypeManager.class)));
+            return new DeltaPartitions(
+                    DeltaLakeSchemaSupport.extractPartitionColumns(
+                            table.getMetadataEntry(),
+                            table.getProtocolEntry(),
+                            started.parts().getInstance(TypeManager.class)),
+                    DeltaLakeSchemaSupport.getColumnMappingMode(table.getMetadataEntry(), table.getProtocolEntry()));
         }
 
         @Override
