@@ -73,6 +73,11 @@ final class DashboardQueries {
                 "$from", "l_shipdate >= DATE '%s' AND l_shipdate < DATE '%s'".formatted(from, from.plusYears(4)));
     }
 
+    /** A query without its window. */
+    static String panelOf(String query) {
+        return query.replaceAll("l_shipdate [<>=]+ DATE '[^']*'", "");
+    }
+
     private String panel() {
         int found = Arrays.binarySearch(popularity, random.nextDouble(popularity[popularity.length - 1]));
         return panels.get(found < 0 ? -found - 1 : found);

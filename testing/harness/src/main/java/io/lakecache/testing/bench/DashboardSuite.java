@@ -7,9 +7,11 @@ import io.lakecache.testing.sql.SqlSession;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -18,6 +20,7 @@ import java.util.stream.Stream;
 final class DashboardSuite {
     private static final int QUERIES_PER_CHANGE = 50;
     private static final int POINTS = 20;
+    private static final int LEARNING_RUNS = 2;
 
     private final Sandbox sandbox;
     private final Arena arena;
@@ -45,6 +48,9 @@ final class DashboardSuite {
     private Report measure(DashboardQueries stream, int queries, SqlSession writer) {
         List<Map<String, Object>> points = new ArrayList<>();
         List<Arena.Pair> all = new ArrayList<>();
+        List<Arena.Pair> repeats = new ArrayList<>();
+        List<Arena.Pair> others = new ArrayList<>();
+        Map<String, Integer> runs = new HashMap<>();
         for (int point = 1; point <= POINTS; point++) {
             Map<String, Long> before = arena.statistics();
             int first = all.size();
@@ -52,7 +58,10 @@ final class DashboardSuite {
                 if (!all.isEmpty() && all.size() % QUERIES_PER_CHANGE == 0) {
                     change(writer, all.size() / QUERIES_PER_CHANGE);
                 }
-                all.add(arena.race(stream.next()));
+                String query = stream.next();
+                all.add(arena.race(query));
+                (runs.merge(DashboardQueries.panelOf(query), 1, Integer::sum) > LEARNING_RUNS ? repeats : others)
+                        .add(all.getLast());
             }
             Map<String, Long> after = arena.statistics();
             ToLongFunction<String> added = name -> after.getOrDefault("predicateCache." + name, 0L)
@@ -78,18 +87,9 @@ final class DashboardSuite {
                 List.of(Report.Figure.atLeast(
                         "speed-up of the total time, learning included", ratio(all, Answer::millis), 3)),
                 List.of(
-                        "In total: %.0f s for the peer, %.0f s with Lakecache."
-                                .formatted(
-                                        all.stream()
-                                                        .mapToDouble(pair ->
-                                                                pair.peer().millis())
-                                                        .sum()
-                                                / 1000,
-                                        all.stream()
-                                                        .mapToDouble(pair ->
-                                                                pair.lake().millis())
-                                                        .sum()
-                                                / 1000),
+                        totals("In total", all),
+                        totals("A panel's third and later runs", repeats),
+                        totals("The others", others),
                         "The engine scanned %.1fx fewer rows than the peer.".formatted(ratio(all, Answer::rowsRead))));
     }
 
@@ -102,8 +102,21 @@ final class DashboardSuite {
                         .formatted(table, orders));
     }
 
+    private static String totals(String name, List<Arena.Pair> pairs) {
+        return "%s: %d queries, %.0f s for the peer, %.0f s with Lakecache."
+                .formatted(
+                        name,
+                        pairs.size(),
+                        sum(pairs, Arena.Pair::peer, Answer::millis) / 1000,
+                        sum(pairs, Arena.Pair::lake, Answer::millis) / 1000);
+    }
+
     private static double ratio(List<Arena.Pair> pairs, ToDoubleFunction<Answer> value) {
-        return pairs.stream().map(Arena.Pair::peer).mapToDouble(value).sum()
-                / pairs.stream().map(Arena.Pair::lake).mapToDouble(value).sum();
+        return sum(pairs, Arena.Pair::peer, value) / sum(pairs, Arena.Pair::lake, value);
+    }
+
+    private static double sum(
+            List<Arena.Pair> pairs, Function<Arena.Pair, Answer> side, ToDoubleFunction<Answer> value) {
+        return pairs.stream().map(side).mapToDouble(value).sum();
     }
 }
