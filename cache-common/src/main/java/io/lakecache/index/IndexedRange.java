@@ -6,7 +6,6 @@ import io.lakecache.block.Source;
 import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.scan.ScanRange;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -44,7 +43,9 @@ public record IndexedRange(
 
     /** The same for every spelling of a location's scheme. Each segment's name begins with it. */
     public static String nameOf(String location) {
-        return hex(Fingerprint.of(SCHEME.matcher(location).replaceFirst("").replaceFirst("/+$", "")));
+        return Fingerprint.of(SCHEME.matcher(location).replaceFirst("").replaceFirst("/+$", ""))
+                .build()
+                .hex();
     }
 
     boolean isPortable() {
@@ -60,14 +61,14 @@ public record IndexedRange(
         } else {
             columns.forEach(key.add(range.file().id()).add(range.context())::add);
         }
-        return nameOf(file) + "-" + hex(key) + "-";
+        return nameOf(file) + "-" + key.build().hex() + "-";
     }
 
     /** Readers that split a file alike give the same rows for the same bounds. The columns' ids tell which reader it is. */
     String bounds() {
         Fingerprint.Builder reader = Fingerprint.of("bounds").add(range.start()).add(range.length());
         columns.forEach(reader::add);
-        return hex(reader);
+        return reader.build().hex();
     }
 
     Fingerprint key(String name) {
@@ -77,10 +78,5 @@ public record IndexedRange(
     /** Nothing that was decrypted is written out. */
     KeyIndex.Persistence persistence() {
         return range.file().confidential() ? KeyIndex.Persistence.MEMORY : index.persistence();
-    }
-
-    private static String hex(Fingerprint.Builder parts) {
-        Fingerprint id = parts.build();
-        return HexFormat.of().toHexDigits(id.high()) + HexFormat.of().toHexDigits(id.low());
     }
 }

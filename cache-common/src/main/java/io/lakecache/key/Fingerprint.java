@@ -8,6 +8,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -101,5 +102,10 @@ public record Fingerprint(long high, long low) implements Serializable {
         public Fingerprint build() {
             return read(ByteBuffer.wrap(digest.digest()));
         }
+    }
+
+    /** Stored files are named by this. */
+    public String hex() {
+        return HexFormat.of().toHexDigits(high) + HexFormat.of().toHexDigits(low);
     }
 }

@@ -48,8 +48,7 @@ public final class SharedTier implements AutoCloseable {
         }
 
         String path(Layer layer, Fingerprint key) {
-            return directory(layer) + "/" + HexFormat.of().toHexDigits(key.high())
-                    + HexFormat.of().toHexDigits(key.low());
+            return directory(layer) + "/" + key.hex();
         }
     }
 
