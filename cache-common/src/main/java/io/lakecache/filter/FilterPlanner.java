@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Sets;
 import com.google.common.math.IntMath;
 import io.lakecache.config.Admission;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.store.DiskStore;
 import io.lakecache.store.MemoryStore;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -44,7 +44,14 @@ public final class FilterPlanner {
             return conjuncts.stream().map(Term::id).collect(Collectors.toUnmodifiableSet());
         }
 
-        Fingerprint id() {
+        Set<Fingerprint> windows() {
+            return conjuncts.stream()
+                    .filter(term -> term instanceof Term.OneOf oneOf && oneOf.isWindow())
+                    .map(Term::id)
+                    .collect(Collectors.toUnmodifiableSet());
+        }
+
+        public Fingerprint id() {
             return FilterPlan.id(scope, ids());
         }
     }
@@ -68,7 +75,8 @@ public final class FilterPlanner {
         synchronized (recent) {
             target = repeated
                     ? whole
-                    : recent.recurringPart(whole, scan.query(), part -> runsNeeded(scan, part, admission));
+                    : recent.recurringPart(
+                            whole, scan.query(), part -> runsNeeded(scan, part, admission), scan.windows());
             learnt = recent.admitted();
             note(scan, recent, target);
         }
@@ -103,14 +111,12 @@ public final class FilterPlanner {
 
     /** Beside a moving window, the rest is likely to stay. Other filters share terms by chance, so they need a run more. */
     private static int runsNeeded(Scan scan, Set<Fingerprint> part, Admission admission) {
-        Map<Boolean, List<Term>> inPart =
-                scan.conjuncts().stream().collect(Collectors.partitioningBy(term -> part.contains(term.id())));
-        if (requireNonNull(inPart.get(true)).stream()
+        if (scan.conjuncts().stream()
+                .filter(term -> part.contains(term.id()))
                 .allMatch(term -> term instanceof Term.OneOf oneOf && oneOf.isNullCheck())) {
             return Integer.MAX_VALUE;
         }
-        boolean moving = requireNonNull(inPart.get(false)).stream()
-                .allMatch(term -> term instanceof Term.OneOf oneOf && oneOf.isWindow());
+        boolean moving = Sets.union(part, scan.windows()).containsAll(scan.ids());
         return IntMath.saturatedAdd(admission.minRuns(), moving ? 0 : 1);
     }
 

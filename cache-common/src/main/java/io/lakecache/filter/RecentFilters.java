@@ -42,24 +42,43 @@ final class RecentFilters {
     }
 
     /**
-     * The largest part of a filter that was admitted before, or has been part of enough other filters.
+     * The part of a filter that is most likely to stay, of those that were admitted before or have been part of enough other
+     * filters. A dashboard's panels all share the time window of the moment, so size alone would choose that.
      *
      * @param runsNeeded for a part, this run included
+     * @param windows the terms that are intervals
      */
-    Set<Fingerprint> recurringPart(Set<Fingerprint> filter, long query, ToIntFunction<Set<Fingerprint>> runsNeeded) {
+    Set<Fingerprint> recurringPart(
+            Set<Fingerprint> filter, long query, ToIntFunction<Set<Fingerprint>> runsNeeded, Set<Fingerprint> windows) {
         Map<Set<Fingerprint>, Integer> shared = new LinkedHashMap<>();
         run.forEach((other, firstQuery) -> {
             if (firstQuery != query && !Collections.disjoint(filter, other)) {
                 shared.merge(Sets.intersection(filter, other).immutableCopy(), 1, Integer::sum);
             }
         });
-        return Stream.concat(
+        List<Set<Fingerprint>> parts = Stream.concat(
                         admitted().stream()
                                 .filter(filter::containsAll)
                                 .filter(part -> runsNeeded.applyAsInt(part) < Integer.MAX_VALUE),
                         shared.keySet().stream().filter(part -> 1 + runs(part, shared) >= runsNeeded.applyAsInt(part)))
-                .max(Comparator.comparingInt(Set::size))
+                .distinct()
+                .toList();
+        return parts.stream()
+                .filter(part ->
+                        parts.stream().noneMatch(other -> other.size() > part.size() && other.containsAll(part)))
+                .max(Comparator.<Set<Fingerprint>>comparingInt(
+                                part -> Sets.difference(part, windows).size())
+                        .thenComparingLong(this::age)
+                        .thenComparingInt(Set::size))
                 .orElse(Set.of());
+    }
+
+    /** How many filters have run since the earliest that has this part. One that has outlasted them all is the oldest. */
+    private long age(Set<Fingerprint> part) {
+        long later = run.keySet().stream()
+                .dropWhile(filter -> !filter.containsAll(part))
+                .count();
+        return later == 0 ? Long.MAX_VALUE : later;
     }
 
     /** Ids only: no constant of a filter reaches the disk. */

@@ -52,6 +52,17 @@ class FilterPlannerTest {
     }
 
     @Test
+    void theWindowThatAllPanelsShareTodayIsNotTakenForTheStablePart() {
+        Term expensive = oneOf("price", Range.greaterThan(Value.of(7)));
+        List.of(LIKE, expensive).forEach(panel -> plan(after(1), until(9), panel));
+        for (int other = 0; other < 4; other++) {
+            plan(after(2), until(10), oneOf("x", Range.singleton(Value.of(other))));
+        }
+        assertThat(plan(after(2), until(10), LIKE).target()).containsExactly(LIKE.id());
+        assertThat(plan(after(2), until(10), expensive).target()).containsExactly(expensive.id());
+    }
+
+    @Test
     void aTermSharedByChanceNeedsARunMore() {
         plan(LIKE, oneOf("x", Range.singleton(Value.of(1))));
         assertThat(plan(LIKE, oneOf("x", Range.singleton(Value.of(2)))).target())
@@ -146,6 +157,10 @@ class FilterPlannerTest {
 
     private static Term after(long bound) {
         return oneOf("time", Range.greaterThan(Value.of(bound)));
+    }
+
+    private static Term until(long bound) {
+        return oneOf("time", Range.lessThan(Value.of(bound)));
     }
 
     private static Term oneOf(String column, Range<Value> range) {

@@ -78,6 +78,14 @@ final class DashboardQueries {
         return query.replaceAll("l_shipdate [<>=]+ DATE '[^']*'", "");
     }
 
+    /** A query without its constants. */
+    static String shapeOf(String query) {
+        return panelOf(query)
+                .replaceAll("'[^']*'|\\b\\d[\\d.]*", "?")
+                .replaceFirst(".*?FROM lineitem ", "")
+                .replaceFirst(" AND  AND.*", "");
+    }
+
     private String panel() {
         int found = Arrays.binarySearch(popularity, random.nextDouble(popularity[popularity.length - 1]));
         return panels.get(found < 0 ? -found - 1 : found);

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
@@ -48,7 +49,7 @@ final class DashboardSuite {
     private Report measure(DashboardQueries stream, int queries, SqlSession writer) {
         List<Map<String, Object>> points = new ArrayList<>();
         List<Arena.Pair> all = new ArrayList<>();
-        List<Arena.Pair> repeats = new ArrayList<>();
+        Map<String, List<Arena.Pair>> repeats = new TreeMap<>();
         List<Arena.Pair> others = new ArrayList<>();
         Map<String, Integer> runs = new HashMap<>();
         for (int point = 1; point <= POINTS; point++) {
@@ -60,7 +61,9 @@ final class DashboardSuite {
                 }
                 String query = stream.next();
                 all.add(arena.race(query));
-                (runs.merge(DashboardQueries.panelOf(query), 1, Integer::sum) > LEARNING_RUNS ? repeats : others)
+                (runs.merge(DashboardQueries.panelOf(query), 1, Integer::sum) > LEARNING_RUNS
+                                ? repeats.computeIfAbsent(DashboardQueries.shapeOf(query), _ -> new ArrayList<>())
+                                : others)
                         .add(all.getLast());
             }
             Map<String, Long> after = arena.statistics();
@@ -86,11 +89,19 @@ final class DashboardSuite {
                 points,
                 List.of(Report.Figure.atLeast(
                         "speed-up of the total time, learning included", ratio(all, Answer::millis), 3)),
-                List.of(
-                        totals("In total", all),
-                        totals("A panel's third and later runs", repeats),
-                        totals("The others", others),
-                        "The engine scanned %.1fx fewer rows than the peer.".formatted(ratio(all, Answer::rowsRead))));
+                Stream.concat(
+                                repeats.entrySet().stream().map(shape -> totals(shape.getKey(), shape.getValue())),
+                                Stream.of(
+                                        totals("In total", all),
+                                        totals(
+                                                "A panel's third and later runs, as above",
+                                                repeats.values().stream()
+                                                        .flatMap(List::stream)
+                                                        .toList()),
+                                        totals("The others", others),
+                                        "The engine scanned %.1fx fewer rows than the peer."
+                                                .formatted(ratio(all, Answer::rowsRead))))
+                        .toList());
     }
 
     /** Appends and deletes take turns. Each touches the lines of a few hundred orders. */
@@ -103,7 +114,7 @@ final class DashboardSuite {
     }
 
     private static String totals(String name, List<Arena.Pair> pairs) {
-        return "%s: %d queries, %.0f s for the peer, %.0f s with Lakecache."
+        return "%s: %d queries, %.1f s for the peer, %.1f s with Lakecache."
                 .formatted(
                         name,
                         pairs.size(),
