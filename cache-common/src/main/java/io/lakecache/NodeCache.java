@@ -2,17 +2,22 @@ package io.lakecache;
 
 import io.lakecache.block.BlockCache;
 import io.lakecache.config.Budget;
+import io.lakecache.config.Budgets;
 import io.lakecache.config.Clearing;
 import io.lakecache.config.InvalidSettingException;
 import io.lakecache.config.Layer;
+import io.lakecache.config.Limit;
 import io.lakecache.config.NodeSettings;
 import io.lakecache.fetch.WarmupRuns;
 import io.lakecache.filter.FilterHistory;
 import io.lakecache.filter.FilterPlanner;
 import io.lakecache.index.KeyIndexes;
+import io.lakecache.insight.FilterLog;
 import io.lakecache.key.AccessChecks;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
+import io.lakecache.metrics.Refusals;
+import io.lakecache.metrics.StatisticsBean;
 import io.lakecache.metrics.TableNames;
 import io.lakecache.metrics.Usage;
 import io.lakecache.placement.TaskPlanner;
@@ -22,9 +27,11 @@ import io.lakecache.rows.RowCache;
 import io.lakecache.scan.ScanCache;
 import io.lakecache.store.BenefitOrder;
 import io.lakecache.store.DiskStore;
+import io.lakecache.store.DiskWatch;
 import io.lakecache.store.EvictionPolicy;
 import io.lakecache.store.SegmentedLru;
 import io.lakecache.store.SharedTier;
+import io.lakecache.store.WriteAllowances;
 import io.lakecache.store.WriteQueue;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,8 +42,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Every cache of one process. All who name the same directories share one, and the last to leave closes it. */
 public final class NodeCache implements AutoCloseable {
@@ -47,7 +55,12 @@ public final class NodeCache implements AutoCloseable {
     private static final Map<List<Path>, NodeCache> OPEN = new HashMap<>();
 
     private final NodeSettings settings;
+    private final Budgets budgets;
+    private final WriteAllowances allowances;
+    private final DiskWatch watch;
     private final Counters counters = new Counters();
+    private final FilterLog filterLog = new FilterLog();
+    private final Refusals refusals = new Refusals();
     private final FilterHistory history;
     private final FilterPlanner filters;
     private final TaskPlanner planner;
@@ -64,6 +77,7 @@ public final class NodeCache implements AutoCloseable {
     private final TableNames tableNames = new TableNames();
     private final List<Tier> tiers = new ArrayList<>();
     private int users;
+    private @Nullable Runnable unregister;
 
     /** The memory or the disk of one layer. */
     private record Tier(Budget budget, LongSupplier bytes, Consumer<Usage.Entries> entries) {}
@@ -71,26 +85,31 @@ public final class NodeCache implements AutoCloseable {
     private NodeCache(NodeSettings settings, WriteQueue writes) throws IOException {
         this.settings = settings;
         this.writes = writes;
-        long accessBytes = settings.bytes(Budget.BLOCK_MEMORY) / 4;
-        this.accessChecks = new AccessChecks(accessBytes);
+        this.budgets = new Budgets(settings);
+        DiskStore blockDisk = disk("blocks", Budget.BLOCK_DISK, SegmentedLru::new);
+        DiskStore predicateDisk = disk("predicates", Budget.PREDICATE_DISK, BenefitOrder::new);
+        DiskStore rowDisk = disk("rows", Budget.ROW_DISK, BenefitOrder::new);
+        DiskStore indexDisk = disk("indexes", Budget.INDEX_DISK, SegmentedLru::new);
+        Limit blockMemory = budgets.of(Budget.BLOCK_MEMORY);
+        this.accessChecks = new AccessChecks(blockMemory.share(0.25));
         this.blocks = new BlockCache(
                 (int) settings.pageSizeBytes(),
-                settings.bytes(Budget.BLOCK_MEMORY) - accessBytes,
-                settings.bytes(Budget.METADATA_MEMORY),
-                disk("blocks", Budget.BLOCK_DISK, SegmentedLru::new));
-        DiskStore predicateDisk = disk("predicates", Budget.PREDICATE_DISK, capacity -> new BenefitOrder<>());
-        long sixth = settings.bytes(Budget.PREDICATE_MEMORY) / 6;
+                blockMemory.share(0.75),
+                budgets.of(Budget.METADATA_MEMORY),
+                blockDisk,
+                System::nanoTime);
+        Limit predicateMemory = budgets.of(Budget.PREDICATE_MEMORY);
         this.history = new FilterHistory(predicateDisk);
-        this.filters = new FilterPlanner(history, predicateDisk, sixth);
-        this.planner = new TaskPlanner(2 * sixth);
-        this.predicates = new PredicateCache(3 * sixth, predicateDisk, shared);
-        this.rows = new RowCache(
-                settings.bytes(Budget.ROW_MEMORY),
-                disk("rows", Budget.ROW_DISK, capacity -> new BenefitOrder<>()),
-                shared);
-        this.results = new ResultCache(settings.bytes(Budget.RESULT_MEMORY), shared, counters);
-        this.indexes = new KeyIndexes(
-                settings.bytes(Budget.INDEX_MEMORY), disk("indexes", Budget.INDEX_DISK, SegmentedLru::new));
+        this.filters = new FilterPlanner(history, predicateDisk, predicateMemory.share(1 / 6.0));
+        this.planner = new TaskPlanner(predicateMemory.share(1 / 3.0));
+        this.predicates = new PredicateCache(predicateMemory.share(0.5), predicateDisk, shared);
+        this.rows = new RowCache(budgets.of(Budget.ROW_MEMORY), rowDisk, shared);
+        this.results = new ResultCache(budgets.of(Budget.RESULT_MEMORY), shared, counters, refusals);
+        this.indexes = new KeyIndexes(budgets.of(Budget.INDEX_MEMORY), indexDisk);
+        this.allowances = new WriteAllowances(budgets.of(Budget.QUERY_WRITES), counters);
+        this.watch =
+                new DiskWatch(List.of(blockDisk, rowDisk, indexDisk, predicateDisk), budgets.of(Budget.MIN_FREE_DISK));
+
         this.warmups = new WarmupRuns(blocks);
         this.scans = new ScanCache(predicates, rows, warmups);
         tiers.addAll(List.of(
@@ -134,6 +153,31 @@ public final class NodeCache implements AutoCloseable {
             writes.close();
             throw new InvalidSettingException(NodeSettings.DIRECTORIES, "cannot write to the cache directory: " + e);
         }
+    }
+
+    /** Shows the statistics in JMX until the cache closes. Of those who share it, the first names it. */
+    public void register(String name) {
+        synchronized (OPEN) {
+            if (unregister == null) {
+                unregister = StatisticsBean.register(name, this::statistics);
+            }
+        }
+    }
+
+    public Budgets budgets() {
+        return budgets;
+    }
+
+    public WriteAllowances allowances() {
+        return allowances;
+    }
+
+    public FilterLog filterLog() {
+        return filterLog;
+    }
+
+    public Refusals refusals() {
+        return refusals;
     }
 
     public BlockCache blocks() {
@@ -216,10 +260,11 @@ public final class NodeCache implements AutoCloseable {
         return counters;
     }
 
-    /** Waits until what queries have cached so far is on disk, and in the shared tier. */
+    /** Waits until what queries have cached so far is on disk, and in the shared tier, and the disk is within its limits. */
     public void flush() throws InterruptedException {
         writes.drain();
         shared.drain();
+        watch.fit();
     }
 
     /** Every counter, and the bytes that each tier holds and may hold, by name. */
@@ -232,16 +277,15 @@ public final class NodeCache implements AutoCloseable {
         for (Tier tier : tiers) {
             String name = tier.budget().layer() + (tier.budget().isMemory() ? ".memory" : ".disk");
             values.put(name + "Bytes", tier.bytes().getAsLong());
-            values.put(name + "MaxBytes", settings.bytes(tier.budget()));
+            values.put(name + "MaxBytes", budgets.of(tier.budget()).bytes());
         }
         return values;
     }
 
     /** Visits every entry. */
     public Usage usage() {
-        Usage usage = new Usage();
-        tiers.forEach(tier -> usage.add(
-                tier.budget().layer(), !tier.budget().isMemory(), tier.bytes().getAsLong(), tier.entries()));
+        Usage usage = new Usage(counters);
+        tiers.forEach(tier -> usage.add(tier.budget(), tier.bytes().getAsLong(), tier.entries()));
         return usage;
     }
 
@@ -250,6 +294,8 @@ public final class NodeCache implements AutoCloseable {
         synchronized (OPEN) {
             if (--users == 0) {
                 OPEN.remove(settings.directories());
+                Optional.ofNullable(unregister).ifPresent(Runnable::run);
+                watch.close();
                 blocks.close();
                 shared.close();
                 writes.close();
@@ -257,8 +303,8 @@ public final class NodeCache implements AutoCloseable {
         }
     }
 
-    private DiskStore disk(String name, Budget budget, LongFunction<EvictionPolicy<Long>> policy) throws IOException {
-        DiskStore store = new DiskStore(settings.directories(), name, settings.bytes(budget), policy, writes, counters);
+    private DiskStore disk(String name, Budget budget, Supplier<EvictionPolicy<Long>> policy) throws IOException {
+        DiskStore store = new DiskStore(settings.directories(), name, budgets.of(budget), policy, writes, counters);
         tiers.add(new Tier(budget, store::usedBytes, store::report));
         return store;
     }

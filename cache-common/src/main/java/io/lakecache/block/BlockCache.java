@@ -2,6 +2,7 @@ package io.lakecache.block;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.lakecache.config.Limit;
 import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.key.StorageScope;
@@ -10,6 +11,7 @@ import io.lakecache.metrics.Usage;
 import io.lakecache.store.DiskStore;
 import io.lakecache.store.MemoryStore;
 import io.lakecache.store.Threads;
+import io.lakecache.store.WriteAllowance;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -18,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.IntPredicate;
+import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 
 /** Pages of remote files on local disk. The pages of table metadata, which every query plans with, stay in memory too. */
@@ -32,7 +35,8 @@ public final class BlockCache implements AutoCloseable {
     final DiskStore disk;
     final MemoryStore<ByteBuffer> memory;
     final MemoryStore<ParsedFile.Contents> parsed;
-    final long maxParsedBytes;
+    final Limit parsedLimit;
+    final ReadSpeeds speeds;
 
     /** Pages from the moment that a reader sets out to fetch them until they are on disk. */
     final ConcurrentMap<Fingerprint, CompletableFuture<ByteBuffer>> arriving = new ConcurrentHashMap<>();
@@ -45,13 +49,14 @@ public final class BlockCache implements AutoCloseable {
     /** For readers that ask for several ranges at once. */
     final ThreadPoolExecutor fetchers = Threads.idlePool("lakecache-fetcher", PARALLEL_FETCHES, Duration.ofSeconds(30));
 
-    public BlockCache(int pageSize, long maxMemoryBytes, long maxParsedBytes, DiskStore disk) {
+    public BlockCache(int pageSize, Limit memoryLimit, Limit parsedLimit, DiskStore disk, LongSupplier nanoClock) {
         this.pageSize = pageSize;
         this.disk = disk;
 
-        this.memory = new MemoryStore<>(maxMemoryBytes, ByteBuffer::capacity);
-        this.parsed = new MemoryStore<>(maxParsedBytes, ParsedFile.Contents::bytes);
-        this.maxParsedBytes = maxParsedBytes;
+        this.memory = new MemoryStore<>(memoryLimit, ByteBuffer::capacity);
+        this.parsed = new MemoryStore<>(parsedLimit, ParsedFile.Contents::bytes);
+        this.parsedLimit = parsedLimit;
+        this.speeds = new ReadSpeeds(nanoClock);
     }
 
     public static boolean isMetadata(String location) {
@@ -81,9 +86,11 @@ public final class BlockCache implements AutoCloseable {
     }
 
     /** The source is asked only for what the cache lacks. */
-    public CachedFile open(String location, FileVersion version, Source source, Counters counters) {
+    public CachedFile open(
+            String location, FileVersion version, Source source, Counters reader, WriteAllowance allowance) {
+        Counters counters = reader.ofTable(version.id().folder());
         ParsedFile.noteOpening(this, version.id(), counters);
-        return new CachedFile(this, location, version, source, counters);
+        return new CachedFile(this, location, version, source, counters, allowance);
     }
 
     @Override

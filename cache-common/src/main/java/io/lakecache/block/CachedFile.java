@@ -5,12 +5,13 @@ import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
 import io.lakecache.store.Hold;
+import io.lakecache.store.WriteAllowance;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,17 +33,27 @@ public final class CachedFile {
     private final FileVersion version;
     private final Source source;
     private final Counters counters;
+    private final WriteAllowance allowance;
     private final boolean keepInMemory;
+    /** The end of the last fetch, as far as it went neither to the disk nor to the memory. The reader is likely to go on there. */
+    private volatile Map<Long, ByteBuffer> unstored = Map.of();
 
     /** A reader often returns to a page, which says nothing about whether other queries want it. */
     private final Set<Long> visitedPages = ConcurrentHashMap.newKeySet();
 
-    CachedFile(BlockCache cache, String location, FileVersion version, Source source, Counters counters) {
+    CachedFile(
+            BlockCache cache,
+            String location,
+            FileVersion version,
+            Source source,
+            Counters counters,
+            WriteAllowance allowance) {
         this.cache = cache;
         this.location = location;
         this.version = version;
         this.source = source;
         this.counters = counters;
+        this.allowance = allowance;
         this.keepInMemory = version.confidential() || BlockCache.isMetadata(location);
     }
 
@@ -69,9 +80,10 @@ public final class CachedFile {
 
     /** Like {@link #readFully}, but a read that needs the source goes on beside the caller, and beside other such reads. */
     public void readAsync(long position, ByteBuffer target, CompletableFuture<ByteBuffer> result) {
-        boolean stored = LongStream.rangeClosed(
-                        position / cache.pageSize, (position + target.remaining() - 1) / cache.pageSize)
-                .allMatch(index -> cache.disk.contains(page(index).key()));
+        boolean stored = !cache.speeds.isDiskSlow()
+                && LongStream.rangeClosed(
+                                position / cache.pageSize, (position + target.remaining() - 1) / cache.pageSize)
+                        .allMatch(index -> cache.disk.contains(page(index).key()));
         Executor executor = stored ? Runnable::run : cache.fetchers;
         executor.execute(() -> {
             try {
@@ -108,10 +120,10 @@ public final class CachedFile {
 
     private boolean copyStored(Page page, Read read) {
         boolean firstVisit = visitedPages.add(page.index());
-        ByteBuffer bytes = keepInMemory ? cache.memory.find(page.key()) : null;
+        ByteBuffer bytes = keepInMemory ? cache.memory.find(page.key()) : unstored.get(page.index());
         if (bytes == null && keepInMemory) {
             ByteBuffer whole = ByteBuffer.allocate(page.length());
-            if (!cache.disk.read(page.key(), page.length(), 0, whole.duplicate())) {
+            if (!readDisk(page, 0, whole.duplicate())) {
                 return false;
             }
             cache.memory.put(page.key(), whole);
@@ -119,13 +131,22 @@ public final class CachedFile {
         }
         if (bytes != null) {
             read.copy(page, bytes);
-        } else if (!cache.disk.read(page.key(), page.length(), read.offsetIn(page), read.window(page))) {
+        } else if (!readDisk(page, read.offsetIn(page), read.window(page))) {
             return false;
         }
         if (firstVisit) {
             cache.disk.recordUse(page.key(), 1);
         }
         counters.add(Counter.BLOCK_HIT_BYTES, read.window(page).remaining());
+        return true;
+    }
+
+    private boolean readDisk(Page page, int position, ByteBuffer target) {
+        long start = cache.speeds.now();
+        if (cache.speeds.isDiskSlow() || !cache.disk.read(page.key(), page.length(), position, target)) {
+            return false;
+        }
+        cache.speeds.noteDisk(start);
         return true;
     }
 
@@ -171,7 +192,7 @@ public final class CachedFile {
             if (cache.arriving.putIfAbsent(page.key(), claim.bytes()) != null) {
                 return;
             }
-            if (cache.disk.contains(page.key())) {
+            if (!cache.speeds.isDiskSlow() && cache.disk.contains(page.key())) {
                 release(claim);
                 return;
             }
@@ -183,7 +204,12 @@ public final class CachedFile {
     private void fetch(List<Claim> run, Read read) throws IOException {
         long start = run.get(0).page().start();
         byte[] fetched = new byte[(int) (run.get(run.size() - 1).page().end() - start)];
+        long startNanos = cache.speeds.now();
         fetch(start, fetched, fetched.length);
+        cache.speeds.noteSource(startNanos, run.size());
+        boolean bypass = cache.speeds.isDiskSlow();
+        counters.add(Counter.DISK_BYPASSED_BYTES, bypass ? fetched.length : 0);
+        Map<Long, ByteBuffer> ahead = new HashMap<>();
         for (Claim claim : run) {
             Page page = claim.page();
             int offset = (int) (page.start() - start);
@@ -193,17 +219,25 @@ public final class CachedFile {
             }
             visitedPages.add(page.index());
             if (keepInMemory) {
-                cache.memory.put(
-                        page.key(), ByteBuffer.wrap(Arrays.copyOfRange(fetched, offset, offset + page.length())));
+                cache.memory.put(page.key(), copy(bytes));
             }
             claim.bytes().complete(bytes);
-            if (version.confidential()) {
+            if (version.confidential() || bypass || !allowance.take(page.length())) {
+                if (!keepInMemory && page.end() > read.end()) {
+                    ahead.put(page.index(), copy(bytes));
+                }
                 release(claim);
             } else {
                 cache.disk.writeLater(page.key(), page.length(), () -> bytes, () -> release(claim));
             }
         }
+        unstored = ahead;
         run.clear();
+    }
+
+    /** A slice would keep the whole of its fetch alive. */
+    private static ByteBuffer copy(ByteBuffer page) {
+        return ByteBuffer.allocate(page.remaining()).put(page.duplicate()).flip();
     }
 
     void fetch(long position, byte[] buffer, int length) throws IOException {

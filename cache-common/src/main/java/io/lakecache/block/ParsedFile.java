@@ -44,7 +44,7 @@ public final class ParsedFile {
 
     static void noteOpening(BlockCache cache, Fingerprint file, Counters counters) {
         Watch watch = WATCH.get();
-        if (watch != null && cache.maxParsedBytes > 0) {
+        if (watch != null && cache.parsedLimit.bytes() > 0) {
             watch.seen = new ParsedFile(cache, file, counters);
         }
     }
@@ -58,7 +58,7 @@ public final class ParsedFile {
 
     /** Many readers may be parsing at once, so each gets a share of the budget. */
     public boolean fits(long bytes) {
-        return bytes <= cache.maxParsedBytes / 4;
+        return bytes <= cache.parsedLimit.bytes() / 4;
     }
 
     /** The value must never change. */

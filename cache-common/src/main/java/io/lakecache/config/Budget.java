@@ -1,6 +1,6 @@
 package io.lakecache.config;
 
-/** The byte limits of a node. Zero switches that tier off. */
+/** The byte limits of a node. Zero switches a tier off. */
 public enum Budget {
     BLOCK_DISK("block-cache.max-size", 10L << 30),
     BLOCK_MEMORY("block-cache.max-memory", percentOfHeap(2)),
@@ -11,7 +11,9 @@ public enum Budget {
     ROW_MEMORY("row-cache.max-memory", percentOfHeap(8)),
     RESULT_MEMORY("result-cache.max-memory", percentOfHeap(3)),
     INDEX_DISK("key-index.max-size", 10L << 30),
-    INDEX_MEMORY("key-index.max-memory", percentOfHeap(5));
+    INDEX_MEMORY("key-index.max-memory", percentOfHeap(5)),
+    MIN_FREE_DISK("disk.min-free", 1L << 30),
+    QUERY_WRITES("disk.max-write-per-query", 100L << 30);
 
     private final String key;
     private final long defaultBytes;

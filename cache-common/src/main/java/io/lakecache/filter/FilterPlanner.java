@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Sets;
 import com.google.common.math.IntMath;
 import io.lakecache.config.Admission;
+import io.lakecache.config.Limit;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.store.DiskStore;
 import io.lakecache.store.MemoryStore;
@@ -56,10 +57,10 @@ public final class FilterPlanner {
         }
     }
 
-    public FilterPlanner(FilterHistory history, DiskStore disk, long maxMemoryBytes) {
+    public FilterPlanner(FilterHistory history, DiskStore disk, Limit memory) {
         this.history = history;
         this.disk = disk;
-        this.definitions = new MemoryStore<>(maxMemoryBytes, FilterPlanner::sizeBytes);
+        this.definitions = new MemoryStore<>(memory, FilterPlanner::sizeBytes);
     }
 
     /** Counts a run of the scan's filter. */

@@ -13,6 +13,16 @@ public sealed interface Term {
 
     Fingerprint id();
 
+    /** How many intervals and opaque conditions it is made of. */
+    default int parts() {
+        return this instanceof AnyOf anyOf
+                ? anyOf.branches().stream()
+                        .flatMap(List::stream)
+                        .mapToInt(Term::parts)
+                        .sum()
+                : this instanceof OneOf oneOf ? oneOf.values().asRanges().size() : 1;
+    }
+
     /** A condition of which nothing is known but its identity. */
     record Opaque(Fingerprint id) implements Term {}
 
@@ -41,12 +51,17 @@ public sealed interface Term {
             return new OneOf(id.build(), subject, values, nullAllowed);
         }
 
-        boolean isNullCheck() {
+        public boolean isNullCheck() {
             return values.encloses(Range.all());
         }
 
+        /** Open at both ends, as {@code <>} and {@code NOT IN} are. */
+        public boolean excludesPoints() {
+            return !values.isEmpty() && values.span().equals(Range.all());
+        }
+
         /** An interval, like the time window of a dashboard. */
-        boolean isWindow() {
+        public boolean isWindow() {
             return values.asRanges().size() == 1
                     && !(values.span().hasLowerBound()
                             && values.span()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakecache.config.Budget;
+import io.lakecache.config.Limit;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
 import io.lakecache.metrics.Usage;
@@ -39,12 +40,13 @@ public final class KeyIndexes {
         StateFiles open(String location);
     }
 
-    public KeyIndexes(long maxMemoryBytes, DiskStore disk) {
-        this.local = new LocalSegments(maxMemoryBytes, disk);
+    public KeyIndexes(Limit memory, DiskStore disk) {
+        this.local = new LocalSegments(memory, disk);
     }
 
     /** The rows of the range that may hold one of the keys. Empty if the index cannot tell. */
-    public Optional<Matches> find(IndexedRange range, List<Long> hashes, Storage storage, Counters counters) {
+    public Optional<Matches> find(IndexedRange range, List<Long> hashes, Storage storage, Counters scan) {
+        Counters counters = scan.ofTable(range.range().file().id().folder());
         try {
             Optional<Matches> rows = find(range, hashes, storage);
             counters.increment(rows.isPresent() ? Counter.INDEX_HITS : Counter.INDEX_MISSES);

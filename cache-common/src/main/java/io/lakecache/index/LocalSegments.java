@@ -1,5 +1,6 @@
 package io.lakecache.index;
 
+import io.lakecache.config.Limit;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Usage;
 import io.lakecache.store.BenefitStore;
@@ -21,8 +22,8 @@ final class LocalSegments {
     private final BenefitStore<byte[]> memory;
     private final DiskStore disk;
 
-    LocalSegments(long maxMemoryBytes, DiskStore disk) {
-        this.memory = new BenefitStore<>(maxMemoryBytes, (key, value) -> {});
+    LocalSegments(Limit memoryLimit, DiskStore disk) {
+        this.memory = new BenefitStore<>(memoryLimit, (key, value) -> {});
         this.disk = disk;
     }
 

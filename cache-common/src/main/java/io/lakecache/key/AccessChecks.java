@@ -2,6 +2,7 @@ package io.lakecache.key;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.lakecache.config.Limit;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +16,13 @@ public final class AccessChecks {
 
     private final Cache<Fingerprint, Boolean> granted;
 
-    public AccessChecks(long maxMemoryBytes) {
+    public AccessChecks(Limit memory) {
         granted = Caffeine.newBuilder()
-                .maximumSize(maxMemoryBytes / ENTRY_BYTES)
+                .maximumSize(memory.bytes() / ENTRY_BYTES)
                 .expireAfterWrite(VALIDITY)
                 .executor(Runnable::run)
                 .build();
+        memory.watch(bytes -> granted.policy().eviction().orElseThrow().setMaximum(bytes / ENTRY_BYTES));
     }
 
     public long memoryBytes() {

@@ -15,7 +15,13 @@ public enum Counter {
     PREDICATE_UNSELECTIVE("predicateCache.unselective"),
     SKIPPED_ROWS("predicateCache.skippedRows"),
     SKIPPED_BYTES("predicateCache.skippedBytes"),
+    SAVED_MICROS("predicateCache.savedMicros"),
+    KNOWN_RANGES("predicateCache.knownRanges"),
+    PRUNED_RANGES("predicateCache.prunedRanges"),
+    KNOWN_ROWS("predicateCache.knownRows"),
+    MATCHING_ROWS("predicateCache.matchingRows"),
     ROW_HITS("rowCache.hits"),
+    ROW_MISSES("rowCache.misses"),
     ROW_PARTIAL_HITS("rowCache.partialHits"),
     ROWS_SERVED("rowCache.rows"),
     ROW_BYTES_SERVED("rowCache.bytes"),
@@ -32,7 +38,9 @@ public enum Counter {
     SHARED_STORED("sharedCache.stored"),
     SHARED_FAULTS("sharedCache.faults"),
     DISK_FAULTS("disk.faults"),
-    DISK_DROPPED_WRITES("disk.droppedWrites");
+    DISK_DROPPED_WRITES("disk.droppedWrites"),
+    DISK_CAPPED_BYTES("disk.cappedBytes"),
+    DISK_BYPASSED_BYTES("disk.bypassedBytes");
 
     private final String label;
     private final String qualifiedLabel;

@@ -1,8 +1,8 @@
 package io.lakecache.placement;
 
+import io.lakecache.config.Limit;
 import io.lakecache.filter.FilterIds;
 import io.lakecache.key.Fingerprint;
-import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
 import io.lakecache.metrics.Usage;
 import io.lakecache.scan.ScanRange;
@@ -23,16 +23,16 @@ import org.jspecify.annotations.Nullable;
  * cost more than running them. The order of the ranges never changes.
  */
 public final class TaskPlanner {
-    private static final int SUMMARY_BYTES = 100;
+    private static final int SUMMARY_BYTES = 116;
 
     /** Opening a cached range costs about as much as serving this many rows. */
     private static final int RANGE_COST_ROWS = 1_000;
 
     private final MemoryStore<RangeSummary> summaries;
 
-    public TaskPlanner(long maxMemoryBytes) {
+    public TaskPlanner(Limit memory) {
         summaries = new MemoryStore<>(
-                maxMemoryBytes, summary -> SUMMARY_BYTES + 2L * summary.node().length());
+                memory, summary -> SUMMARY_BYTES + 2L * summary.node().length());
     }
 
     /** Ranges to read in one task, and the node that has cached most of them, if any. */
@@ -130,8 +130,7 @@ public final class TaskPlanner {
             for (R range : ranges) {
                 RangeSummary summary = known.apply(range);
                 if (summary != null && summary.candidates() == 0) {
-                    counters.increment(Counter.PREDICATE_HITS);
-                    counters.add(Counter.SKIPPED_ROWS, summary.skippedRows());
+                    summary.countSkip(counters);
                     continue;
                 }
                 draft.ranges.add(range);

@@ -1,6 +1,8 @@
 package io.lakecache.predicate;
 
 import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Counter;
+import io.lakecache.metrics.Counters;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -101,6 +103,18 @@ public final class Matches {
 
     public int candidateCount() {
         return ByteBuffer.wrap(encoded).getInt(ORIGIN_BYTES);
+    }
+
+    /** Adds to the counts that say how selective filters are, and how much the files' own statistics rule out. */
+    public void count(Counters counters) {
+        count(counters, origin.rowsEvaluated(), candidateCount());
+    }
+
+    public static void count(Counters counters, long rowsEvaluated, int candidates) {
+        counters.increment(Counter.KNOWN_RANGES);
+        counters.add(Counter.PRUNED_RANGES, rowsEvaluated == 0 ? 1 : 0);
+        counters.add(Counter.KNOWN_ROWS, rowsEvaluated);
+        counters.add(Counter.MATCHING_ROWS, candidates);
     }
 
     /** The offsets of the rows that may match, ascending. */

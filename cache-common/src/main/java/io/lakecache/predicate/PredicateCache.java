@@ -1,6 +1,7 @@
 package io.lakecache.predicate;
 
 import io.lakecache.config.Layer;
+import io.lakecache.config.Limit;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Usage;
 import io.lakecache.store.DiskStore;
@@ -16,11 +17,11 @@ public final class PredicateCache {
     private final TieredStore<Matches> exact;
     private final MemoryStore<CoarseMatches> coarse;
 
-    public PredicateCache(long maxMemoryBytes, DiskStore disk, SharedTier shared) {
-        MemoryStore<CoarseMatches> blocks = new MemoryStore<>(maxMemoryBytes / 8, CoarseMatches::sizeBytes);
+    public PredicateCache(Limit memory, DiskStore disk, SharedTier shared) {
+        MemoryStore<CoarseMatches> blocks = new MemoryStore<>(memory.share(1 / 8.0), CoarseMatches::sizeBytes);
         this.coarse = blocks;
         this.exact = new TieredStore<>(
-                maxMemoryBytes - maxMemoryBytes / 8,
+                memory.share(7 / 8.0),
                 Matches::sizeBytes,
                 disk,
                 shared,

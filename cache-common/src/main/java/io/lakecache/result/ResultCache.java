@@ -3,13 +3,16 @@ package io.lakecache.result;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakecache.config.Layer;
+import io.lakecache.config.Limit;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
+import io.lakecache.metrics.Refusals;
 import io.lakecache.store.BenefitStore;
 import io.lakecache.store.SharedTier;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
@@ -37,7 +40,7 @@ public final class ResultCache {
         record Follow<V>(Flight flight) implements Turn<V> {}
     }
 
-    private final long resultBytes;
+    private final Limit resultMemory;
     private final BenefitStore<StoredResult> results;
     private final BenefitStore<StoredResult> partials;
     private final Map<Fingerprint, Flight> flights = new ConcurrentHashMap<>();
@@ -48,16 +51,22 @@ public final class ResultCache {
             .build();
     private final SharedTier shared;
     private final Counters counters;
+    private final Refusals refusals;
     private volatile ResultSettings settings = ResultSettings.DEFAULT;
 
     /** Partial aggregates get a third of the memory. */
-    public ResultCache(long maxMemoryBytes, SharedTier shared, Counters counters) {
-        this.resultBytes = maxMemoryBytes - maxMemoryBytes / 3;
-        this.results = new BenefitStore<>(resultBytes, (key, entry) -> {});
-        this.partials = new BenefitStore<>(maxMemoryBytes / 3, (key, entry) -> {});
+    public ResultCache(Limit memory, SharedTier shared, Counters counters, Refusals refusals) {
+        this.resultMemory = memory.share(2 / 3.0);
+        this.results = new BenefitStore<>(resultMemory, (key, entry) -> {});
+        this.partials = new BenefitStore<>(memory.share(1 / 3.0), (key, entry) -> {});
         this.shared = shared;
         this.counters = counters;
+        this.refusals = refusals;
         configure(UnaryOperator.identity());
+    }
+
+    public Refusals refusals() {
+        return refusals;
     }
 
     public ResultSettings settings() {
@@ -103,7 +112,7 @@ public final class ResultCache {
     }
 
     public boolean fits(long rows, long bytes) {
-        return rows <= settings.maxRows() && bytes <= Math.min(settings.maxBytes(), resultBytes);
+        return rows <= settings.maxRows() && bytes <= Math.min(settings.maxBytes(), resultMemory.bytes());
     }
 
     /** Stores the whole result of a query that has succeeded, and whose inputs still have the versions in the key.
@@ -119,7 +128,11 @@ public final class ResultCache {
     }
 
     /** Notes a result that does not {@link #fits fit}. */
-    public void refuse(Fingerprint key) {
+    public void refuse(Fingerprint key, List<String> tables) {
+        refusals.ofResult(
+                tables,
+                "it is larger than " + ResultSettings.MAX_ROWS + " or " + ResultSettings.MAX_SIZE + " allows",
+                null);
         keep(results, key, new StoredResult(null, 0, 0, Instant.now()));
     }
 

@@ -1,15 +1,12 @@
 package io.lakecache.result;
 
 import io.lakecache.config.InvalidSettingException;
+import io.lakecache.config.TypedSetting;
 import io.lakecache.sql.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * The limits of the result cache, all of which can be changed while it runs.
@@ -31,24 +28,18 @@ public record ResultSettings(
     public static final ResultSettings DEFAULT =
             new ResultSettings(true, 10_000, 100_000, 16L << 20, Duration.ofDays(1), Duration.ZERO);
 
-    private static final Pattern SIZE = Pattern.compile("(\\d{1,10})\\s*([kmg]?)b?");
     private static final long MAX_RESULT_BYTES = 1L << 30;
 
-    /** The key is a setting's name on either engine, with or without its prefix. */
-    public ResultSettings with(String key, String value) {
-        String name = Stream.concat(Stream.of(ENABLED), LIMITS.stream())
-                .filter(known -> plain(known).equals(plain(key)))
-                .findFirst()
-                .orElseThrow(() -> new InvalidSettingException(
-                        key,
-                        "only these can be changed while Lakecache runs: " + ENABLED + ", "
-                                + String.join(", ", LIMITS)));
-        String text = value.strip().toLowerCase(Locale.ROOT);
+    /** The name is {@link #ENABLED} or one of {@link #LIMITS}. */
+    public ResultSettings with(String name, String value) {
+        TypedSetting typed = new TypedSetting(name, value);
+        String text = typed.text();
+
         return new ResultSettings(
                 name.equals(ENABLED) ? truth(text) : enabled,
                 name.equals(MAX_ENTRIES) ? count(name, text) : maxEntries,
                 name.equals(MAX_ROWS) ? count(name, text) : maxRows,
-                name.equals(MAX_SIZE) ? size(text) : maxBytes,
+                name.equals(MAX_SIZE) ? size(typed) : maxBytes,
                 name.equals(EXPIRY) ? duration(name, text) : expiry,
                 !name.equals(MIN_TABLE_AGE)
                         ? minTableAge
@@ -60,13 +51,6 @@ public record ResultSettings(
         if (!minTableAge.isZero() && lastWrite.get().plus(minTableAge).isAfter(Instant.now())) {
             throw new UncacheableException("a table was written less than " + minTableAge.toSeconds() + " s ago");
         }
-    }
-
-    private static String plain(String key) {
-        return key.strip()
-                .toLowerCase(Locale.ROOT)
-                .replaceFirst("^(spark\\.)?lakecache\\.", "")
-                .replaceAll("[-_]", "");
     }
 
     private static boolean truth(String text) {
@@ -83,17 +67,14 @@ public record ResultSettings(
         return Integer.parseInt(text);
     }
 
-    private static long size(String text) {
-        Matcher size = SIZE.matcher(text);
-        double bytes = size.matches()
-                ? Long.parseLong(size.group(1))
-                        * Math.pow(1024, size.group(2).isEmpty() ? 0 : "kmg".indexOf(size.group(2)) + 1)
-                : 0;
+    private static long size(TypedSetting typed) {
+        long bytes = typed.bytes();
+
         if (bytes < 1 || bytes > MAX_RESULT_BYTES) {
             throw new InvalidSettingException(
-                    MAX_SIZE, "must be a size of up to 1GB, such as 16MB, not '" + text + "'");
+                    MAX_SIZE, "must be a size of up to 1GB, such as 16MB, not '" + typed.text() + "'");
         }
-        return (long) bytes;
+        return bytes;
     }
 
     private static Duration duration(String name, String text) {

@@ -3,6 +3,7 @@ package io.lakecache.rows;
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.config.Layer;
+import io.lakecache.config.Limit;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Usage;
 import io.lakecache.store.DiskStore;
@@ -23,21 +24,14 @@ public final class RowCache {
     private static final long MAX_COLUMN_BYTES = 256L << 20;
 
     private final TieredStore<CachedColumn<?>> store;
-    private final long maxColumnBytes;
-    private final long maxCollectingBytes;
+    private final Limit collecting;
     private final AtomicLong collectingBytes = new AtomicLong();
 
     /** A fifth of the memory is set aside for the values that running scans are collecting. */
-    public RowCache(long maxMemoryBytes, DiskStore disk, SharedTier shared) {
-        this.maxCollectingBytes = maxMemoryBytes / 5;
-        this.maxColumnBytes = Math.min(MAX_COLUMN_BYTES, maxCollectingBytes / 2);
+    public RowCache(Limit memory, DiskStore disk, SharedTier shared) {
+        this.collecting = memory.share(0.2);
         this.store = new TieredStore<>(
-                maxMemoryBytes - maxCollectingBytes,
-                CachedColumn::sizeBytes,
-                disk,
-                shared,
-                Layer.ROW,
-                (key, column) -> {});
+                memory.share(0.8), CachedColumn::sizeBytes, disk, shared, Layer.ROW, (key, column) -> {});
     }
 
     /**
@@ -87,12 +81,12 @@ public final class RowCache {
     }
 
     long maxColumnBytes() {
-        return maxColumnBytes;
+        return Math.min(MAX_COLUMN_BYTES, collecting.bytes() / 2);
     }
 
     /** Adjusts the bytes being collected, and returns whether they are within their share. */
     boolean charge(long bytes) {
-        return collectingBytes.addAndGet(bytes) <= maxCollectingBytes;
+        return collectingBytes.addAndGet(bytes) <= collecting.bytes();
     }
 
     static double nanosPerByte(long nanos, long bytes) {

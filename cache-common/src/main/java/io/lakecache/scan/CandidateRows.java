@@ -7,6 +7,7 @@ import io.lakecache.rows.RowCache;
 import io.lakecache.rows.RowCollector;
 import io.lakecache.rows.ScanColumn;
 import io.lakecache.store.Tiers;
+import io.lakecache.store.WriteAllowance;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -14,7 +15,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the cached values of a range's candidates, for the columns of one scan. */
-record CandidateRows<S, C>(RowCache cache, ScanRange range, ScanFilter filter, List<ScanColumn<S, C>> columns) {
+record CandidateRows<S, C>(
+        RowCache cache, ScanRange range, ScanFilter filter, List<ScanColumn<S, C>> columns, WriteAllowance allowance) {
     /** Null for a column that has not been collected. {@code parts} are the entries of which the matches are the union. */
     List<@Nullable CachedColumn<C>> load(Matches matches, List<Matches> parts) {
         List<@Nullable CachedColumn<C>> cached = load(matches);
@@ -31,7 +33,7 @@ record CandidateRows<S, C>(RowCache cache, ScanRange range, ScanFilter filter, L
         for (int column = 0; column < columns.size(); column++) {
             wanted.add(filter.useRows() && cached.get(column) == null ? columns.get(column) : null);
         }
-        return cache.collect(wanted, range.tiers(filter));
+        return cache.collect(wanted, range.tiers(filter).within(allowance));
     }
 
     RowCollector<S, C> collectNothing() {

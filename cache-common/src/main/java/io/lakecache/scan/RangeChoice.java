@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -167,6 +168,14 @@ final class RangeChoice<S, C> {
         long served = cached.stream().filter(Hit::isServed).count();
         if (matches.candidateCount() == 0 || served == cached.size()) {
             counters.add(Counter.SKIPPED_BYTES, range.length());
+            counters.add(
+                    Counter.SAVED_MICROS,
+                    TimeUnit.NANOSECONDS.toMicros(matches.origin().nanos()));
+        } else if (filter.useRows() && option.source() != Source.INDEX) {
+            counters.increment(Counter.ROW_MISSES);
+        }
+        if (option.source() == Source.TARGET) {
+            matches.count(counters);
         }
         if (matches.candidateCount() > 0 && (served > 0 || cached.isEmpty())) {
             counters.increment(served == cached.size() ? Counter.ROW_HITS : Counter.ROW_PARTIAL_HITS);
@@ -188,6 +197,9 @@ final class RangeChoice<S, C> {
                 : new MatchRecorder(inherited);
         return new Learning<>(recorder, collector, base, matches -> {
             if (!matches.isUnselective()) {
+                if (base == null) {
+                    matches.count(counters);
+                }
                 collector.publish(
                         rows.id(matches),
                         matches.candidateCount(),

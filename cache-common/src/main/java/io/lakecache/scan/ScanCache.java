@@ -10,6 +10,7 @@ import io.lakecache.predicate.Pruning;
 import io.lakecache.rows.RowCache;
 import io.lakecache.rows.ScanColumn;
 import io.lakecache.store.Tiers;
+import io.lakecache.store.WriteAllowance;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -42,9 +43,12 @@ public final class ScanCache {
             ScanFilter filter,
             List<ScanColumn<S, C>> columns,
             Supplier<Optional<Matches>> index,
-            Counters counters) {
+            Counters counters,
+            WriteAllowance allowance) {
         RangeRead<S, C> read = new RangeChoice<>(
-                        predicates, new CandidateRows<>(rows, range, filter, columns), counters)
+                        predicates,
+                        new CandidateRows<>(rows, range, filter, columns, allowance),
+                        counters.ofTable(range.file().id().folder()))
                 .choose(index, () -> {
                     Warming warming = filter.warming();
                     return warming == null || warmups.join(warming).spendOnLearning(range.length());

@@ -5,6 +5,7 @@ import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.predicate.Pruning;
 import io.lakecache.store.Tiers;
+import io.lakecache.store.WriteAllowance;
 import java.io.Serializable;
 
 /**
@@ -45,6 +46,6 @@ public record ScanRange(FileVersion file, long start, long length, Fingerprint c
     Tiers tiers(ScanFilter filter) {
         Warming warming = filter.warming();
         boolean lasting = !file.confidential() && filter.stable();
-        return new Tiers(lasting, lasting, warming == null ? null : warming.hold());
+        return new Tiers(lasting, lasting, warming == null ? null : warming.hold(), WriteAllowance.UNLIMITED);
     }
 }

@@ -20,4 +20,14 @@ public enum Dialect {
                 .map(part -> quote + part.replace(quote, quote + quote) + quote)
                 .collect(joining("."));
     }
+
+    /** A string literal that holds exactly this text. */
+    public String literal(String text) {
+        // Spark also substitutes variables, written ${name}, before it parses.
+        return "'"
+                + (this == TRINO
+                        ? text.replace("'", "''")
+                        : text.replace("\\", "\\\\").replace("'", "\\'").replace("${", "$\\u007B"))
+                + "'";
+    }
 }

@@ -171,7 +171,7 @@ public sealed interface Statement {
     /** Also deletes its segments. */
     record DropIndex(TableReference table, boolean ifExists) implements Statement {}
 
-    /** Changes a setting of the result cache for all sessions, until the process ends. */
+    /** Changes a budget, or a setting of the result cache, until the coordinator or driver ends. */
     record Configure(String key, String value, Position position) implements Statement {}
 
     /** Reads one of the system tables. */

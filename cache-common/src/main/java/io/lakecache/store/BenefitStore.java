@@ -2,6 +2,7 @@ package io.lakecache.store;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakecache.config.Limit;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Usage;
 import java.util.HashMap;
@@ -18,13 +19,18 @@ public final class BenefitStore<V> {
 
     private final Map<Fingerprint, V> values = new ConcurrentHashMap<>();
     private final BenefitOrder<Fingerprint> order = new BenefitOrder<>();
-    private final long maxBytes;
+    private final Limit limit;
     private final BiConsumer<Fingerprint, V> onEviction;
     private int maxEntries = Integer.MAX_VALUE;
 
-    public BenefitStore(long maxBytes, BiConsumer<Fingerprint, V> onEviction) {
-        this.maxBytes = maxBytes;
+    public BenefitStore(Limit limit, BiConsumer<Fingerprint, V> onEviction) {
+        this.limit = limit;
         this.onEviction = onEviction;
+        limit.watch(bytes -> {
+            synchronized (order) {
+                shrink(onEviction);
+            }
+        });
     }
 
     public @Nullable V find(Fingerprint key) {
@@ -40,7 +46,7 @@ public final class BenefitStore<V> {
             if (values.put(key, value) != value) {
                 order.remove(key);
             }
-            if (charge > Math.min(maxBytes, Integer.MAX_VALUE)) {
+            if (charge > Math.min(limit.bytes(), Integer.MAX_VALUE)) {
                 values.remove(key);
                 evicted.put(key, value);
             } else {
@@ -60,7 +66,7 @@ public final class BenefitStore<V> {
     }
 
     private void shrink(BiConsumer<Fingerprint, V> evicted) {
-        while (order.totalBytes() > maxBytes || values.size() > maxEntries) {
+        while (order.totalBytes() > limit.bytes() || values.size() > maxEntries) {
             Fingerprint victim = order.coldest().orElseThrow();
             order.remove(victim);
             evicted.accept(victim, requireNonNull(values.remove(victim)));

@@ -1,5 +1,6 @@
 package io.lakecache.store;
 
+import io.lakecache.config.Limit;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.IntPredicate;
-import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,21 +37,21 @@ public final class DiskStore {
     private final WriteQueue queue;
     private final Counters counters;
 
-    /** Opens the store {@code name} in each of the parents, which share the limit equally. {@code policy} takes a capacity. */
+    /** Opens the store {@code name} in each of the parents, which share the limit equally.  */
     public DiskStore(
             List<Path> parents,
             String name,
-            long limitBytes,
-            LongFunction<EvictionPolicy<Long>> policy,
+            Limit limit,
+            Supplier<EvictionPolicy<Long>> policy,
             WriteQueue queue,
             Counters counters)
             throws IOException {
         this.queue = queue;
         this.counters = counters;
         for (Path parent : parents) {
-            directories.add(new PageDirectory(
-                    parent.resolve(name + "-v" + Frames.VERSION), limitBytes / parents.size(), policy));
+            directories.add(new PageDirectory(parent.resolve(name + "-v" + Frames.VERSION), policy.get()));
         }
+        limit.watch(bytes -> directories.forEach(directory -> directory.limit(bytes / parents.size())));
         queue.offer(0, this::restore);
     }
 
@@ -208,6 +208,16 @@ public final class DiskStore {
 
     public long capacityBytes() {
         return directories.stream().mapToLong(PageDirectory::capacityBytes).sum();
+    }
+
+    void fit(long minFreeBytes) {
+        for (PageDirectory directory : directories) {
+            try {
+                directory.fit(minFreeBytes);
+            } catch (IOException | RuntimeException e) {
+                fault(e);
+            }
+        }
     }
 
     void fault(Exception cause) {

@@ -17,7 +17,7 @@ final class EvictionOrder {
     private static final double HELD_SHARE = 0.9;
 
     private final EvictionPolicy<Long> ordinary;
-    private final long maxHeldBytes;
+    private long maxHeldBytes;
     private final Map<Long, Held> held = new HashMap<>();
     private final NavigableMap<Hold, Group> groups = new TreeMap<>();
     private long heldBytes;
@@ -31,8 +31,12 @@ final class EvictionOrder {
         long bytes;
     }
 
-    EvictionOrder(long capacityBytes, EvictionPolicy<Long> ordinary) {
+    EvictionOrder(EvictionPolicy<Long> ordinary) {
         this.ordinary = ordinary;
+    }
+
+    synchronized void resize(long capacityBytes) {
+        ordinary.resize(capacityBytes);
         maxHeldBytes = (long) (capacityBytes * HELD_SHARE);
     }
 

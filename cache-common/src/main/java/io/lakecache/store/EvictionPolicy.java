@@ -8,6 +8,9 @@ import java.util.stream.Stream;
 public interface EvictionPolicy<K> {
     long totalBytes();
 
+    /** For a policy whose order depends on the room that it has. */
+    default void resize(long capacityBytes) {}
+
     boolean contains(K key);
 
     void addIfAbsent(K key, int bytes);

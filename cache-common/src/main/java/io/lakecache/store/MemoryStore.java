@@ -3,6 +3,7 @@ package io.lakecache.store;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Policy;
+import io.lakecache.config.Limit;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Usage;
 import java.util.function.IntPredicate;
@@ -16,13 +17,14 @@ public final class MemoryStore<V> {
 
     private final Cache<Fingerprint, V> cache;
 
-    public MemoryStore(long maxBytes, ToLongFunction<V> sizeBytes) {
+    public MemoryStore(Limit limit, ToLongFunction<V> sizeBytes) {
         cache = Caffeine.newBuilder()
-                .maximumWeight(maxBytes)
+                .maximumWeight(limit.bytes())
                 .weigher((Fingerprint key, V value) ->
                         (int) Math.min(Integer.MAX_VALUE, ENTRY_OVERHEAD_BYTES + sizeBytes.applyAsLong(value)))
                 .executor(Runnable::run)
                 .build();
+        limit.watch(cache.policy().eviction().orElseThrow()::setMaximum);
     }
 
     public @Nullable V find(Fingerprint key) {

@@ -14,6 +14,7 @@ import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -30,7 +31,6 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntPredicate;
-import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -52,24 +52,50 @@ final class PageDirectory {
     private final Path root;
     private final LocalPageStore pages;
     private final long blockBytes;
-    private final long capacityBytes;
+    private final FileStore volume;
     private final EvictionOrder order;
 
     /** What the ledger said when this process last changed the directory. */
     private volatile long ledgerBytes;
 
-    PageDirectory(Path root, long limitBytes, LongFunction<EvictionPolicy<Long>> policy) throws IOException {
+    private volatile long budgetBytes;
+    /** The budget, or less while the disk is short of space. */
+    private volatile long capacityBytes;
+
+    PageDirectory(Path root, EvictionPolicy<Long> policy) throws IOException {
         PrivateDirectory.prepare(root);
         this.root = root.toRealPath();
         this.pages = new LocalPageStore(new PageStoreOptions()
                 .setRootDir(this.root)
                 .setPageSize(Frames.PAYLOAD_BYTES)
                 .setFileBuckets(1)
-                .setCacheSize(limitBytes));
-        this.blockBytes = Math.max(4096, Files.getFileStore(root).getBlockSize());
-        this.capacityBytes =
-                Math.max(0, (long) (limitBytes * (1 - DIRECTORY_ENTRY_SHARE)) - OWN_DIRECTORIES * blockBytes);
-        this.order = new EvictionOrder(capacityBytes, policy.apply(capacityBytes));
+                .setCacheSize(Long.MAX_VALUE));
+        this.volume = Files.getFileStore(root);
+        this.blockBytes = Math.max(4096, volume.getBlockSize());
+        this.order = new EvictionOrder(policy);
+    }
+
+    /** The next write or {@link #fit} evicts what is over it. */
+    void limit(long limitBytes) {
+        budgetBytes = Math.max(0, (long) (limitBytes * (1 - DIRECTORY_ENTRY_SHARE)) - OWN_DIRECTORIES * blockBytes);
+        resize(budgetBytes);
+    }
+
+    /** Evicts what is over the budget, and what it takes to leave this much of the disk free. */
+    void fit(long minFreeBytes) throws IOException {
+        if (!Files.exists(root)) {
+            return;
+        }
+        long spare = volume.getUsableSpace() - minFreeBytes;
+        if (spare >= budgetBytes && sharedBytes() <= budgetBytes) {
+            resize(budgetBytes);
+            return;
+        }
+        locked(ledger -> {
+            long used = used(ledger);
+            resize(Math.max(0, Math.min(budgetBytes, used + volume.getUsableSpace() - minFreeBytes)));
+            record(ledger, makeRoom(used, 0, null));
+        });
     }
 
     /** An id begins with its key's folder. Keys that share an id are told apart by their frames. */
@@ -209,6 +235,11 @@ final class PageDirectory {
     /** Takes in what earlier runs left, and evicts what no longer fits. */
     void restore() throws IOException {
         locked(ledger -> record(ledger, makeRoom(recount(), 0, null)));
+    }
+
+    private void resize(long bytes) {
+        capacityBytes = bytes;
+        order.resize(bytes);
     }
 
     private void record(Ledger ledger, long bytes) throws IOException {

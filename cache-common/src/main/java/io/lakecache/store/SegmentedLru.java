@@ -19,11 +19,12 @@ public final class SegmentedLru<K> implements EvictionPolicy<K> {
     // Both map an entry to its allocated bytes, least recently used first.
     private final Map<K, Integer> probation = new LinkedHashMap<>();
     private final Map<K, Integer> reused = new LinkedHashMap<>();
-    private final long maxReusedBytes;
+    private long maxReusedBytes;
     private long reusedBytes;
     private long totalBytes;
 
-    public SegmentedLru(long capacityBytes) {
+    @Override
+    public void resize(long capacityBytes) {
         maxReusedBytes = (long) (capacityBytes * PROTECTED_SHARE);
     }
 

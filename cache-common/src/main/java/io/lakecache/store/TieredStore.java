@@ -1,6 +1,7 @@
 package io.lakecache.store;
 
 import io.lakecache.config.Layer;
+import io.lakecache.config.Limit;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Usage;
 import java.nio.ByteBuffer;
@@ -21,13 +22,13 @@ public final class TieredStore<V> {
 
     /** {@code onEviction} is told of each value that leaves the memory for want of room. */
     public TieredStore(
-            long maxMemoryBytes,
+            Limit memoryLimit,
             ToLongFunction<V> sizeBytes,
             DiskStore disk,
             SharedTier shared,
             Layer layer,
             BiConsumer<Fingerprint, V> onEviction) {
-        this.memory = new BenefitStore<>(maxMemoryBytes, onEviction);
+        this.memory = new BenefitStore<>(memoryLimit, onEviction);
         this.disk = disk;
         this.shared = shared;
         this.layer = layer;
@@ -69,7 +70,10 @@ public final class TieredStore<V> {
         if (tiers.shared()) {
             shared.writeLater(layer, key, sizeBytes.applyAsLong(value), encoder);
         }
-        if (tiers.onDisk() && (tiers.hold() == null || !disk.write(key, encoder.get(), tiers.hold()))) {
+        if (tiers.onDisk()
+                && (tiers.hold() == null
+                        ? tiers.allowance().take(sizeBytes.applyAsLong(value))
+                        : !disk.write(key, encoder.get(), tiers.hold()))) {
             disk.writeLater(key, sizeBytes.applyAsLong(value), encoder, () -> disk.recordUse(key, nanosPerByte));
         }
     }

@@ -9,11 +9,15 @@ import org.jspecify.annotations.Nullable;
  * @param hold protects the copy on disk
  */
 public record Tiers(
-        boolean onDisk, boolean shared, @Nullable Hold hold) {
-    public static final Tiers MEMORY = new Tiers(false, false, null);
-    public static final Tiers MEMORY_AND_DISK = new Tiers(true, false, null);
+        boolean onDisk, boolean shared, @Nullable Hold hold, WriteAllowance allowance) {
+    public static final Tiers MEMORY = new Tiers(false, false, null, WriteAllowance.UNLIMITED);
+    public static final Tiers MEMORY_AND_DISK = new Tiers(true, false, null, WriteAllowance.UNLIMITED);
 
     public Tiers local() {
-        return new Tiers(onDisk, false, hold);
+        return new Tiers(onDisk, false, hold, allowance);
+    }
+
+    public Tiers within(WriteAllowance other) {
+        return new Tiers(onDisk, shared, hold, other);
     }
 }

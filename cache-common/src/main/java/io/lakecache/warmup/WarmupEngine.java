@@ -1,6 +1,6 @@
 package io.lakecache.warmup;
 
-import io.lakecache.result.ResultCache;
+import io.lakecache.NodeCache;
 import io.lakecache.sql.Dialect;
 import io.lakecache.state.StateFiles;
 import java.util.Set;
@@ -26,7 +26,10 @@ public interface WarmupEngine {
     /** Runs the work on this thread, with the owner's rights. */
     <T> T actFor(Owner owner, Function<WarmupSession, T> work);
 
-    ResultCache results();
+    NodeCache cache();
+
+    /** Whether a user may administer the caches where no administrators are listed. */
+    boolean trusts(String user);
 
     /** The nodes that read data. */
     Set<String> nodes();

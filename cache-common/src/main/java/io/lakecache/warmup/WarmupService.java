@@ -1,7 +1,6 @@
 package io.lakecache.warmup;
 
 import io.lakecache.config.Clearing;
-import io.lakecache.config.InvalidSettingException;
 import io.lakecache.fetch.WarmupReport;
 import io.lakecache.index.KeyIndex;
 import io.lakecache.key.Fingerprint;
@@ -79,10 +78,10 @@ public final class WarmupService implements AutoCloseable {
     public void start() {
         repeat("read the state at " + settings.stateLocation(), settings.pollInterval(), this::refresh);
         repeat("run tasks", TICK, scheduler::tick);
-        repeat("preload", TICK, preloader::tick);
-        repeat("index new files", TICK, this::keepIndexes);
+        repeat("preload", TICK, whileNodesRun(preloader::tick));
+        repeat("index new files", TICK, whileNodesRun(this::keepIndexes));
         if (adaptive.isEnabled()) {
-            repeat("warm hot filters", TICK, adaptive::tick);
+            repeat("warm hot filters", TICK, whileNodesRun(adaptive::tick));
         }
     }
 
@@ -131,6 +130,7 @@ public final class WarmupService implements AutoCloseable {
                 case TASK_RUNS -> tasks.runRows(user);
                 case KEY_INDEXES -> indexes.rows();
                 case CACHE_RULES -> rules.rows();
+                case CACHE_REFUSALS -> engine.cache().refusals().rows();
                 case PRELOAD_STATUS, PRELOAD_SUMMARY ->
                     preloads.show(
                             new Statement.ShowPreload(cluster, Position.NONE, shape == Shape.PRELOAD_SUMMARY, null));
@@ -139,6 +139,11 @@ public final class WarmupService implements AutoCloseable {
         } catch (IOException e) {
             throw stateFailure(e);
         }
+    }
+
+    /** The rows of one of {@link Shape#REPORTS}. */
+    public List<Row> report(Shape shape, WarmupSession session) {
+        return new FilterReports(engine, session).rows(shape);
     }
 
     /** Whether the rules let a table be cached. Until they have been read, none is. */
@@ -207,8 +212,10 @@ public final class WarmupService implements AutoCloseable {
     }
 
     private List<Row> administer(Statement statement, WarmupSession session) throws IOException {
-        if (!settings.administrators().isEmpty()
-                && !settings.administrators().contains(session.owner().user())) {
+        String user = session.owner().user();
+        if (!(settings.administrators().isEmpty()
+                ? engine.trusts(user)
+                : settings.administrators().contains(user))) {
             throw new StatementException(
                     "Access denied: only Lakecache's administrators may clear caches, or change settings, preload lists and rules");
         }
@@ -217,11 +224,8 @@ public final class WarmupService implements AutoCloseable {
         } else if (statement instanceof Statement.CreateRule create) {
             rules.create(create);
         } else if (statement instanceof Statement.Configure change) {
-            try {
-                engine.results().configure(current -> current.with(change.key(), change.value()));
-            } catch (InvalidSettingException e) {
-                throw change.position().error("Cannot set " + e.key() + ": " + e.problem());
-            }
+            new LiveSettings(engine).change(change, session);
+
         } else if (statement instanceof Statement.DropRule drop) {
             rules.drop(drop);
         } else {
@@ -260,6 +264,15 @@ public final class WarmupService implements AutoCloseable {
     private UncheckedIOException stateFailure(IOException cause) {
         return new UncheckedIOException(
                 "Cannot use Lakecache's state at %s: %s".formatted(settings.stateLocation(), cause), cause);
+    }
+
+    /** A cluster that has scaled to nothing starts nodes for a task, but not only to keep their caches warm. */
+    private Job whileNodesRun(Job job) {
+        return () -> {
+            if (!engine.nodes().isEmpty()) {
+                job.run();
+            }
+        };
     }
 
     private void repeat(String what, Duration pause, Job job) {

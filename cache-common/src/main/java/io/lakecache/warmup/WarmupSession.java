@@ -6,6 +6,7 @@ import io.lakecache.fetch.WarmupReport;
 import io.lakecache.health.PartitionHealth;
 import io.lakecache.health.StoredFile;
 import io.lakecache.key.Folders;
+import io.lakecache.metrics.Counts;
 import io.lakecache.sql.Statement.CacheSelect;
 import io.lakecache.sql.StatementException;
 import io.lakecache.sql.TableReference;
@@ -73,4 +74,13 @@ public interface WarmupSession {
 
     /** Clears every node, and returns the bytes that each has freed. */
     Map<String, Long> clear(Clearing clearing);
+
+    /** Has the other nodes adopt this one's budgets. */
+    void spreadBudgets();
+
+    /** Whether the user has the rights for a SELECT, on a table that still has those columns. */
+    boolean mayRun(CacheSelect select);
+
+    /** The counts of all nodes, by a filter's number in the log. */
+    Map<Long, Counts> filterCounts();
 }

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 /**
  * The settings of a coordinator or driver.
  *
- * @param administrators if empty, the engine's own access control alone decides who may clear, preload and set rules
+ * @param administrators if empty, those whom the engine trusts
  * @param adaptiveTimeShare the share of the time in which adaptive warm-ups may run; zero turns them off
  * @param indexLocation for the segments of CLOUD_NATIVE key indexes; empty if there is none
  */

@@ -11,6 +11,7 @@ import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.key.StorageScope;
 import io.lakecache.metrics.Counter;
+import io.lakecache.store.WriteAllowance;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -168,7 +169,10 @@ class BlockCacheTest {
         start(1 << 24);
         FileVersion version = version("data").asConfidential();
         for (int run = 0; run < 2; run++) {
-            assertThat(read(cache.blocks().open("data", version, source, cache.counters()), 0, CONTENT.length))
+            assertThat(read(
+                            cache.blocks().open("data", version, source, cache.counters(), WriteAllowance.UNLIMITED),
+                            0,
+                            CONTENT.length))
                     .isEqualTo(CONTENT);
         }
         cache.flush();
@@ -189,7 +193,7 @@ class BlockCacheTest {
     }
 
     private CachedFile open(String location, Source from) {
-        return cache.blocks().open(location, version(location), from, cache.counters());
+        return cache.blocks().open(location, version(location), from, cache.counters(), WriteAllowance.UNLIMITED);
     }
 
     private static FileVersion version(String location) {

@@ -16,6 +16,7 @@ import io.lakecache.key.Folders;
 import io.lakecache.key.StorageScope;
 import io.lakecache.sql.WarmupOptions;
 import io.lakecache.store.Hold;
+import io.lakecache.store.WriteAllowance;
 import java.io.FileNotFoundException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -188,6 +189,7 @@ class RangeWarmupTest {
                                 buffer[offset + i] = (byte) ((position + i) / PAGE);
                             }
                         },
-                        cache.counters());
+                        cache.counters(),
+                        WriteAllowance.UNLIMITED);
     }
 }

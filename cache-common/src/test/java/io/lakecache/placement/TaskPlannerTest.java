@@ -32,6 +32,8 @@ class TaskPlannerTest {
     }
 
     private static RangeSummary known(int candidates) {
-        return candidates == 7 ? null : new RangeSummary(Fingerprint.of("range").build(), candidates, 100, "node");
+        return candidates == 7
+                ? null
+                : new RangeSummary(Fingerprint.of("range").build(), candidates, 100, 0, 0, "node");
     }
 }

@@ -18,6 +18,7 @@ import io.lakecache.predicate.Pruning;
 import io.lakecache.rows.CachedColumn;
 import io.lakecache.rows.ColumnFormat;
 import io.lakecache.rows.ScanColumn;
+import io.lakecache.store.WriteAllowance;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.nio.file.Path;
@@ -231,7 +232,8 @@ class ScanCacheTest {
                         new ScanFilter(new FilterIds(id(filter), true, covers), true, true, 0.1, null),
                         COLUMNS,
                         Optional::empty,
-                        cache.counters());
+                        cache.counters(),
+                        WriteAllowance.UNLIMITED);
     }
 
     private static Fingerprint id(int filter) {

@@ -3,6 +3,7 @@ package io.lakecache.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakecache.CacheFiles;
+import io.lakecache.config.Limit;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
@@ -158,7 +159,7 @@ class DiskStoreTest {
     @Test
     void severalDirectoriesAreAllUsed() throws Exception {
         List<Path> parents = List.of(directory.resolve("a"), directory.resolve("b"));
-        DiskStore store = new DiskStore(parents, "test", 8 << 20, SegmentedLru::new, queue, counters);
+        DiskStore store = new DiskStore(parents, "test", new Limit(8 << 20), SegmentedLru::new, queue, counters);
         for (int i = 0; i < 100; i++) {
             write(store, i, KB);
         }
@@ -171,7 +172,8 @@ class DiskStoreTest {
     void writesBeyondTheQueuesLimitAreDropped() throws Exception {
         Semaphore disk = new Semaphore(0);
         try (WriteQueue small = new WriteQueue(1, 10 * KB)) {
-            DiskStore store = new DiskStore(List.of(directory), "test", 1 << 20, SegmentedLru::new, small, counters);
+            DiskStore store =
+                    new DiskStore(List.of(directory), "test", new Limit(1 << 20), SegmentedLru::new, small, counters);
             small.drain();
             store.writeLater(key(1), 8 * KB, () -> ByteBuffer.allocate(1), disk::acquireUninterruptibly);
             store.writeLater(key(2), 8 * KB, () -> ByteBuffer.allocate(1), disk::release);
@@ -182,7 +184,8 @@ class DiskStoreTest {
     }
 
     private DiskStore open(long limitBytes) throws Exception {
-        DiskStore store = new DiskStore(List.of(directory), "test", limitBytes, SegmentedLru::new, queue, counters);
+        DiskStore store =
+                new DiskStore(List.of(directory), "test", new Limit(limitBytes), SegmentedLru::new, queue, counters);
         queue.drain();
         return store;
     }

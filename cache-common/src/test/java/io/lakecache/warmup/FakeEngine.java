@@ -1,18 +1,17 @@
 package io.lakecache.warmup;
 
+import io.lakecache.NodeCache;
 import io.lakecache.config.Clearing;
 import io.lakecache.fetch.Warming;
 import io.lakecache.fetch.WarmupReport;
 import io.lakecache.health.PartitionHealth;
 import io.lakecache.health.StoredFile;
-import io.lakecache.metrics.Counters;
-import io.lakecache.result.ResultCache;
+import io.lakecache.metrics.Counts;
 import io.lakecache.sql.Dialect;
 import io.lakecache.sql.Statement.CacheSelect;
 import io.lakecache.sql.TableReference;
 import io.lakecache.sql.WarmupOptions;
 import io.lakecache.state.StateFiles;
-import io.lakecache.store.SharedTier;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -105,8 +104,13 @@ final class FakeEngine extends Clock implements WarmupEngine {
     }
 
     @Override
-    public ResultCache results() {
-        return new ResultCache(0, new SharedTier(new Counters()), new Counters());
+    public NodeCache cache() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public boolean trusts(String user) {
+        return true;
     }
 
     @Override
@@ -208,6 +212,19 @@ final class FakeEngine extends Clock implements WarmupEngine {
 
         @Override
         public Map<String, Long> clear(Clearing clearing) {
+            return Map.of();
+        }
+
+        @Override
+        public void spreadBudgets() {}
+
+        @Override
+        public boolean mayRun(CacheSelect select) {
+            return true;
+        }
+
+        @Override
+        public Map<Long, Counts> filterCounts() {
             return Map.of();
         }
     }

@@ -5,6 +5,8 @@ import io.lakecache.spark.hadoop.FileSystems;
 import io.lakecache.spark.node.Libraries;
 import io.lakecache.spark.node.Settings;
 import io.lakecache.spark.node.SparkNode;
+import io.lakecache.spark.system.LakecacheTab;
+import io.lakecache.spark.system.NodeStatistics;
 import io.lakecache.spark.warmup.SparkWarmups;
 import org.apache.spark.SparkContext;
 
@@ -30,5 +32,12 @@ final class Installation {
             ManifestCache.install();
         }
         SparkWarmups.of(context);
+        NodeStatistics nodes = NodeStatistics.of(context);
+        if (context.ui().isDefined()) {
+            SparkNode.get()
+                    .state(
+                            LakecacheTab.class,
+                            () -> LakecacheTab.attach(context.ui().get(), nodes));
+        }
     }
 }

@@ -1,6 +1,9 @@
 package io.lakecache.spark;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakecache.spark.node.SparkNode;
+import io.lakecache.spark.system.Gauges;
 import io.lakecache.spark.system.NodeStatistics;
 import io.lakecache.spark.system.StatisticsReporter;
 import java.util.Map;
@@ -18,9 +21,12 @@ public final class LakecachePlugin implements SparkPlugin {
     @Override
     public DriverPlugin driverPlugin() {
         return new DriverPlugin() {
+            private volatile @Nullable NodeStatistics nodes;
+
             @Override
             public Map<String, String> init(SparkContext context, PluginContext plugin) {
                 Installation.install(context);
+                nodes = NodeStatistics.of(context);
                 String named = context.conf().get(EXTENSIONS, "");
                 if (!named.contains(LakecacheExtensions.class.getName())) {
                     context.conf()
@@ -32,10 +38,13 @@ public final class LakecachePlugin implements SparkPlugin {
             }
 
             @Override
-            public @Nullable Object receive(Object message) {
-                SparkNode.get().state(NodeStatistics.class, NodeStatistics::new).receive((NodeStatistics.Report)
-                        message);
-                return null;
+            public void registerMetrics(String application, PluginContext plugin) {
+                Gauges.register(plugin.metricRegistry(), "total.", requireNonNull(nodes)::totals);
+            }
+
+            @Override
+            public Object receive(Object message) {
+                return requireNonNull(nodes).receive((NodeStatistics.Report) message);
             }
 
             @Override
@@ -55,6 +64,8 @@ public final class LakecachePlugin implements SparkPlugin {
                 // In local mode the driver's caches are the executor's.
                 if (!SparkNode.get().isDriver()) {
                     reporter = new StatisticsReporter(context);
+                    Gauges.register(
+                            context.metricRegistry(), "", SparkNode.get().cache()::statistics);
                 }
             }
 

@@ -2,12 +2,14 @@ package io.lakecache.spark;
 
 import com.google.common.base.Suppliers;
 import io.lakecache.index.KeyIndex;
+import io.lakecache.metrics.Refusals;
 import io.lakecache.placement.TaskPlanner;
 import io.lakecache.spark.joins.JoinFilter;
 import io.lakecache.spark.joins.JoinGraph;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.Settings;
 import io.lakecache.spark.plan.FilterChain;
+import io.lakecache.spark.plan.FilterNotes;
 import io.lakecache.spark.plan.LakecacheScanExec;
 import io.lakecache.spark.plan.ScanSpec;
 import io.lakecache.spark.scans.Scans;
@@ -52,14 +54,16 @@ final class ScanRule extends Rule<SparkPlan> {
         boolean rowsIndependent = layout == TaskPlanner.Layout.FREE
                 || !plan.exists(node -> dependsOnTasks(node) && !numbersMergedRows(node));
         return rewrite(plan, new ArrayDeque<>(), (scan, above) -> {
+            FilterNotes notes = new FilterNotes(context, Scans.noteTable(scan).orElse(null));
             if (!Scans.table(scan).map(rules::allows).orElse(true)) {
+                notes.refuse(Refusals.DENIED);
                 return ScanSpec.DENIED;
             }
-            Scans.noteTable(scan);
             KeyIndex index =
                     useIndexes ? Scans.table(scan).flatMap(rules::keyIndex).orElse(null) : null;
             boolean useFilters = learn || index != null;
-            List<Expression> conjuncts = useFilters ? FilterChain.conjuncts(above) : List.of();
+            List<Expression> conjuncts =
+                    useFilters ? FilterChain.conjuncts(above, () -> notes.refuse(Refusals.CONDITION)) : List.of();
             ScanSpec spec = new ScanSpec(
                     conjuncts,
                     useFilters && rowsIndependent ? joins.apply(scan) : List.of(),
@@ -67,11 +71,14 @@ final class ScanRule extends Rule<SparkPlan> {
                     true,
                     null,
                     null,
-                    index);
-            return (!spec.isFiltered() && !placeTasks)
-                            || Scans.planner(scan, spec).isEmpty()
-                    ? null
-                    : spec;
+                    index,
+                    notes.table());
+            boolean planned = (spec.isFiltered() || placeTasks)
+                    && Scans.planner(scan, spec).isPresent();
+            if (spec.isFiltered() && !planned) {
+                notes.refuse(Refusals.KIND_OF_SCAN);
+            }
+            return planned ? spec : null;
         });
     }
 

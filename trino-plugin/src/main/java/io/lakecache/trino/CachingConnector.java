@@ -1,6 +1,5 @@
 package io.lakecache.trino;
 
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import io.lakecache.trino.results.CatalogReading;
 import io.lakecache.trino.results.ResultInputs;
@@ -42,7 +41,7 @@ final class CachingConnector extends VersionedConnector {
     private final ScanServices services;
     private final TrinoWarmups warmups;
     private final List<PropertyMetadata<?>> switches;
-    private final SystemTable statistics;
+
     private final Runnable onShutdown;
 
     /** The endpoint reads this field by its name. */
@@ -54,7 +53,6 @@ final class CachingConnector extends VersionedConnector {
             ScanServices services,
             TrinoWarmups warmups,
             List<PropertyMetadata<?>> switches,
-            SystemTable statistics,
             CatalogReading reading,
             Runnable onShutdown) {
         super(wrapped.connector());
@@ -62,7 +60,7 @@ final class CachingConnector extends VersionedConnector {
         this.services = services;
         this.warmups = warmups;
         this.switches = switches;
-        this.statistics = statistics;
+
         this.onShutdown = onShutdown;
         this.resultInputs =
                 new ResultInputs(wrapped, warmups, reading, services.cache().results());
@@ -90,11 +88,7 @@ final class CachingConnector extends VersionedConnector {
 
     @Override
     public Set<SystemTable> getSystemTables() {
-        return ImmutableSet.<SystemTable>builder()
-                .addAll(stock.getSystemTables())
-                .add(statistics)
-                .addAll(warmups.tables())
-                .build();
+        return Sets.union(stock.getSystemTables(), warmups.tables());
     }
 
     @Override

@@ -56,6 +56,7 @@ final class CatalogBootstrap {
             WarmupSettings warmupSettings = warmupConfig.toSettings();
             Lease lease = injector.getInstance(Lease.class);
             NodeCache cache = lease.cache;
+            cache.register(catalogName);
             CatalogFiles files = new CatalogFiles(
                     cache, StorageRights.of(stockProperties), config.isBlockCacheEnabled(), format.hasImmutableFiles());
             ScanServices services = new ScanServices(
@@ -83,7 +84,6 @@ final class CatalogBootstrap {
                     services,
                     warmups,
                     SessionSwitches.properties(config),
-                    new StatisticsTable(cache, VersionedConnector.currentNode(context)),
                     CatalogReading.of(stockProperties, stock.connector()),
                     lifeCycle::stop);
         } catch (RuntimeException e) {

@@ -90,6 +90,7 @@ public final class FileScanPlanner implements ScanPlanner {
     public Optional<Planned> plan(ScanSpec spec, ScanMetrics metrics) throws IOException {
         // What a reader returns of a corrupt file depends on where it happens to stop.
         if (!CachedScan.supports(schema) || options().ignoreCorruptFiles()) {
+            spec.notes(scan).refuse("the scan ignores corrupt files, or has a column of a type that is not cached");
             return Optional.empty();
         }
         List<@Nullable Fingerprint> columnIds = new ArrayList<>();
@@ -98,7 +99,13 @@ public final class FileScanPlanner implements ScanPlanner {
                 .filter(conjunct -> !table.isDeleteFilter(conjunct))
                 .toList());
         CachedFilter filter = CachedFilter.admit(
-                        scan, ownFilter, table(), Scala.list(scan.output()), columnIds, failsOnBadRows())
+                        scan,
+                        ownFilter,
+                        table(),
+                        Scala.list(scan.output()),
+                        columnIds,
+                        failsOnBadRows(),
+                        () -> FileTasks.stock(scan).size())
                 .orElse(null);
         if (filter == null) {
             return Optional.empty();
@@ -109,6 +116,7 @@ public final class FileScanPlanner implements ScanPlanner {
                 || (settings.containsKey("hadoop.security.key.provider.path")
                         && table.offsets() == FileTable.Offsets.COUNTED)) {
             // The format itself decrypts, with keys that can differ from one reader to the next.
+            filter.notes().refuse("the files may be encrypted by their format");
             return Optional.empty();
         }
         FileReaders readers = new FileReaders(scan, table, filter, settings);
@@ -128,6 +136,7 @@ public final class FileScanPlanner implements ScanPlanner {
         SparkContext context = scan.sparkContext();
         CachedScan cached = new CachedScan(
                 filter.filter(),
+                filter.number(),
                 filter.key(),
                 filter.bind(Scala.list(scan.output())),
                 schema,

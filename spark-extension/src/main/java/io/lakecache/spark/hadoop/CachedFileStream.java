@@ -5,6 +5,7 @@ import io.lakecache.block.CachedFile;
 import io.lakecache.block.CachedStream;
 import io.lakecache.block.Source;
 import io.lakecache.key.StorageScope;
+import io.lakecache.spark.node.SparkNode;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -41,7 +42,13 @@ final class CachedFileStream extends FSInputStream
     static Optional<FSDataInputStream> open(
             NodeCache cache, StorageScope scope, FileStatus status, Source source, Closeable onClose) {
         return FileSystems.version(scope, status)
-                .map(version -> cache.blocks().open(status.getPath().toString(), version, source, cache.counters()))
+                .map(version -> cache.blocks()
+                        .open(
+                                status.getPath().toString(),
+                                version,
+                                source,
+                                cache.counters(),
+                                SparkNode.allowance(cache)))
                 .map(file -> new FSDataInputStream(new CachedFileStream(file, onClose)));
     }
 

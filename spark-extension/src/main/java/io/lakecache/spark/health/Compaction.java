@@ -10,14 +10,11 @@ import io.lakecache.sql.Dialect;
 import io.lakecache.warmup.WarmupSession;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.unsafe.types.UTF8String;
 
 /** Compacts with the table format's own statement, which the session's authorisation rules see like any other. */
 public record Compaction(SparkSession session, List<String> table, int parallelism) {
@@ -51,8 +48,8 @@ public record Compaction(SparkSession session, List<String> table, int paralleli
                 CALL %s(table => %s, where => %s, options => map('min-input-files', '2', 'delete-file-threshold', '1',
                     'min-file-size-bytes', '%s', 'max-concurrent-file-group-rewrites', '%s'))""".formatted(
                         Dialect.SPARK.quote(List.of(table.get(0), "system", "rewrite_data_files")),
-                        text(Dialect.SPARK.quote(table)),
-                        text(where),
+                        Dialect.SPARK.literal(Dialect.SPARK.quote(table)),
+                        Dialect.SPARK.literal(where),
                         smallBytes,
                         parallelism));
     }
@@ -63,9 +60,5 @@ public record Compaction(SparkSession session, List<String> table, int paralleli
         Map.of("minFileSize", smallBytes, "maxDeletedRowsRatio", 0L, "maxThreads", (long) parallelism)
                 .forEach((option, value) -> copy.conf().set("spark.databricks.delta.optimize." + option, value));
         copy.sql("OPTIMIZE " + Dialect.SPARK.quote(table) + " WHERE " + where);
-    }
-
-    private static String text(String value) {
-        return new Literal(UTF8String.fromString(value), DataTypes.StringType).sql();
     }
 }

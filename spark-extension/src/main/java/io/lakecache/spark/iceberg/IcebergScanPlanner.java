@@ -69,13 +69,17 @@ public record IcebergScanPlanner(BatchScanExec scan) implements ScanPlanner {
                         : List.<StockPartition>of())
                 .toList();
         StockPartition first = stock.stream().flatMap(List::stream).findFirst().orElse(null);
-        if (first == null || !isCacheable(first)) {
+        if (first == null) {
+            return Optional.empty();
+        }
+        if (!isCacheable(first)) {
+            spec.notes(scan).refuse("the scan reads metadata, or has a column of a type that is not cached");
             return Optional.empty();
         }
         List<@Nullable Fingerprint> columnIds = new ArrayList<>();
         first.projection().columns().forEach(column -> columnIds.add(IcebergKeys.columnId(column)));
         List<Attribute> output = List.copyOf(Scala.list(scan.output()));
-        CachedFilter filter = CachedFilter.admit(scan, spec, table(), output, columnIds, false)
+        CachedFilter filter = CachedFilter.admit(scan, spec, table(), output, columnIds, false, stock::size)
                 .orElse(null);
         if (filter == null) {
             return Optional.empty();
@@ -100,6 +104,7 @@ public record IcebergScanPlanner(BatchScanExec scan) implements ScanPlanner {
         StockPartition template = new StockPartition(first.with(List.of(), first.projection()));
         CachedScan cached = new CachedScan(
                 filter.filter(),
+                filter.number(),
                 filter.key(),
                 filter.bind(output),
                 scan.schema(),

@@ -44,7 +44,8 @@ public final class Settings {
     private static final String KEY_INDEX = "key-index.enabled";
     private static final String SCHEMES = "block-cache.schemes";
     private static final Pattern HYPHEN = Pattern.compile("-(.)");
-    private static final Map<String, String> NAMES = Stream.concat(
+    /** Spark's name for each key. */
+    static final Map<String, String> NAMES = Stream.concat(
                     Stream.of(
                             BLOCK_CACHE,
                             PREDICATE_CACHE,

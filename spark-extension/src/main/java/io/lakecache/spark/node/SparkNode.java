@@ -1,6 +1,7 @@
 package io.lakecache.spark.node;
 
 import io.lakecache.NodeCache;
+import io.lakecache.store.WriteAllowance;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +11,7 @@ import java.util.function.Supplier;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.storage.BlockManager;
 import org.apache.spark.storage.BlockManagerId;
@@ -84,6 +86,15 @@ public final class SparkNode {
         return cache;
     }
 
+    /** That of the query whose task runs on this thread. The driver reads only metadata. */
+    public static WriteAllowance allowance(NodeCache cache) {
+        TaskContext task = TaskContext.get();
+        String query = task == null ? null : task.getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
+        return task == null
+                ? WriteAllowance.UNLIMITED
+                : cache.allowances().of(query == null ? "stage " + task.stageId() : query);
+    }
+
     /** Sets what runs before the caches close. */
     public void onStop(Runnable action) {
         onStop = action;
@@ -99,6 +110,11 @@ public final class SparkNode {
     public static List<BlockManagerId> executors(SparkContext context) {
         BlockManager blocks = context.env().blockManager();
         return Scala.list(blocks.master().getPeers(blocks.blockManagerId()));
+    }
+
+    /** Empty in local mode. */
+    public static Set<String> executorIds(SparkContext context) {
+        return context.isLocal() ? Set.of() : Set.copyOf(Scala.list(context.getExecutorIds()));
     }
 
     /** Whether a preferred location names an executor rather than a host. */

@@ -5,6 +5,8 @@ import io.lakecache.filter.FilterIds;
 import io.lakecache.filter.FilterPlan;
 import io.lakecache.filter.FilterPlanner;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Counter;
+import io.lakecache.metrics.Refusals;
 import io.lakecache.scan.ScanFilter;
 import io.lakecache.spark.joins.JoinKeys;
 import io.lakecache.spark.keys.SessionKey;
@@ -17,6 +19,7 @@ import io.lakecache.spark.scans.TableVersions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntSupplier;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
@@ -34,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param settings Hadoop's settings, and over them the session's
  * @param picker null unless partial aggregates are cached above the scan
  * @param key null unless the scan builds a key index, or asks it for keys
+ * @param number in the driver's log of filters
  */
 public record CachedFilter(
         ScanFilter filter,
@@ -42,12 +46,15 @@ public record CachedFilter(
         Terms terms,
         Map<String, String> settings,
         @Nullable RangePicker picker,
-        @Nullable ScanKey key) {
+        @Nullable ScanKey key,
+        FilterNotes notes,
+        long number) {
     /**
      * Counts a run of the filter. Empty if the caches have nothing for the scan.
      *
      * @param columnIds for each of {@code output}, null if it is never cached
      * @param wholeOnly the reader must be given the whole filter, or it may fail where the stock one does not
+     * @param stockTasks counted as misses if the caches have nothing
      */
     public static Optional<CachedFilter> admit(
             SparkPlan scan,
@@ -55,7 +62,8 @@ public record CachedFilter(
             String table,
             List<? extends Attribute> output,
             List<@Nullable Fingerprint> columnIds,
-            boolean wholeOnly) {
+            boolean wholeOnly,
+            IntSupplier stockTasks) {
         SQLConf session = scan.conf();
         Map<String, String> settings = SessionKey.settings(scan.sparkContext(), session);
         Fingerprint scope = SessionKey.of(scan.sparkContext(), session, settings);
@@ -66,23 +74,26 @@ public record CachedFilter(
             conjuncts.dropInferredNullChecks();
         }
         Admission admission = Settings.admission(session);
-        FilterPlan plan = conjuncts.terms().isEmpty() || !Settings.isPredicateCacheEnabled(session)
-                ? FilterPlan.none(scope)
-                : plan(
-                        new FilterPlanner.Scan(table, scope, conjuncts.terms(), queryId(scan.sparkContext())),
-                        spec,
-                        admission,
-                        wholeOnly);
+        FilterNotes notes = spec.notes(scan);
+        if (conjuncts.hasLeftOut()) {
+            notes.refuse(Refusals.CONDITION);
+        }
+        FilterPlanner.Scan run = new FilterPlanner.Scan(table, scope, conjuncts.terms(), queryId(scan.sparkContext()));
+        boolean planned = !conjuncts.terms().isEmpty() && Settings.isPredicateCacheEnabled(session);
+        FilterPlan plan = planned ? plan(run, spec, admission, wholeOnly) : FilterPlan.none(scope);
+        long number = planned ? notes.log(run, conjuncts, terms, admission) : 0;
         FilterIds ids = plan.ids(conjuncts::currentId);
         RangePicker picker = spec.picker() != null && spec.picker().prepare(terms) ? spec.picker() : null;
         ScanKey key =
                 IndexLookup.of(spec, output, terms, conjuncts.terms(), joinKeys).orElse(null);
         ScanFilter filter = new ScanFilter(
                 ids, true, Settings.isRowCacheEnabled(session), admission.maxSelectivity(), spec.warming());
-        return ids.isEmpty() && picker == null && key == null
-                ? Optional.empty()
-                : Optional.of(new CachedFilter(
-                        filter, conjuncts.expressions(plan.target()), scope, terms, settings, picker, key));
+        if (ids.isEmpty() && picker == null && key == null) {
+            notes.countStock(number, Counter.PREDICATE_MISSES, planned ? stockTasks.getAsInt() : 0);
+            return Optional.empty();
+        }
+        return Optional.of(new CachedFilter(
+                filter, conjuncts.expressions(plan.target()), scope, terms, settings, picker, key, notes, number));
     }
 
     /** The conjuncts, over rows of these attributes. */

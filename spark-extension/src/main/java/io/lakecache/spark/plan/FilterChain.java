@@ -22,13 +22,15 @@ public final class FilterChain {
      * go on seeing every row that reaches it.
      *
      * @param above the scan's ancestors, nearest first
+     * @param stopped runs if a condition has stopped it
      */
-    public static List<Expression> conjuncts(Iterable<SparkPlan> above) {
+    public static List<Expression> conjuncts(Iterable<SparkPlan> above, Runnable stopped) {
         List<Expression> conjuncts = new ArrayList<>();
         for (SparkPlan node : above) {
             if (node instanceof FilterExec filter) {
                 for (Expression conjunct : Scala.list(filter.splitConjunctivePredicates(filter.condition()))) {
                     if (!conjunct.deterministic()) {
+                        stopped.run();
                         return conjuncts;
                     }
                     conjuncts.add(conjunct);

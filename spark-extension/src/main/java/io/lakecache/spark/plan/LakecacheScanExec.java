@@ -1,5 +1,6 @@
 package io.lakecache.spark.plan;
 
+import io.lakecache.metrics.Refusals;
 import io.lakecache.spark.joins.CanonicalJoins;
 import io.lakecache.spark.node.Scala;
 import java.io.IOException;
@@ -100,6 +101,7 @@ public final class LakecacheScanExec extends SparkPlan {
             return !spec.isFiltered() ? Optional.empty() : planner.plan(spec, cacheMetrics);
         } catch (IOException | RuntimeException | LinkageError | StackOverflowError e) {
             LOG.info("A scan of {} runs uncached", planner.table(), e);
+            spec.notes(scan).refuse(Refusals.failure(e));
             return Optional.empty();
         }
     }

@@ -30,15 +30,21 @@ final class ScanConjuncts {
     private final Map<Fingerprint, Expression> own = new HashMap<>();
     private final Map<Fingerprint, Join> joins = new HashMap<>();
 
+    private boolean leftOut;
+
     private record Join(Fingerprint probe, List<Expression> probeKeys, Supplier<Optional<KeySet>> keys) {}
 
     ScanConjuncts(ScanSpec spec, Terms describer, JoinKeys collector) {
         for (Expression written : spec.conjuncts()) {
             Expression conjunct = withResults(written);
-            describer.of(conjunct).ifPresent(term -> {
-                terms.put(term.id(), term);
-                own.putIfAbsent(term.id(), conjunct);
-            });
+            describer
+                    .of(conjunct)
+                    .ifPresentOrElse(
+                            term -> {
+                                terms.put(term.id(), term);
+                                own.putIfAbsent(term.id(), conjunct);
+                            },
+                            () -> leftOut = true);
         }
         for (JoinFilter join : spec.joins()) {
             describer
@@ -71,6 +77,23 @@ final class ScanConjuncts {
 
     List<Term> terms() {
         return List.copyOf(terms.values());
+    }
+
+    /** Whether one of the scan's own conditions cannot be cached. */
+    boolean hasLeftOut() {
+        return leftOut;
+    }
+
+    List<Expression> own() {
+        return terms.keySet().stream()
+                .flatMap(id -> Stream.ofNullable(own.get(id)))
+                .toList();
+    }
+
+    List<Expression> joinKeys() {
+        return joins.values().stream()
+                .flatMap(join -> join.probeKeys().stream())
+                .toList();
     }
 
     /** A join stands for the keys that it has now, and for nothing if those cannot be had. */

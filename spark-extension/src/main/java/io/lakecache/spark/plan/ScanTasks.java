@@ -1,6 +1,7 @@
 package io.lakecache.spark.plan;
 
 import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;
 import io.lakecache.placement.RangeSummary;
 import io.lakecache.placement.TaskPlanner;
@@ -31,9 +32,11 @@ public record ScanTasks<R>(
         Function<R, @Nullable RangeSummary> known = known();
         RangePicker picker = filter.picker();
         if (picker == null && filter.key() == null && TaskPlanner.isAllUnselective(tasks, known)) {
+            filter.notes().countStock(filter.number(), Counter.PREDICATE_UNSELECTIVE, tasks.size());
             return Optional.empty();
         }
-        Counters dropped = SparkNode.get().cache().counters().child();
+        Counters dropped =
+                SparkNode.get().cache().counters().ofFilter(filter.number()).child();
         List<TaskPlanner.Task<R>> arranged = picker == null
                 ? TaskPlanner.plan(tasks, known, layout, context.defaultParallelism(), dropped)
                 : TaskPlanner.plan(picker.pick(tasks, this::liveRowsId), known, TaskPlanner.Layout.FIXED, 0, dropped);

@@ -50,6 +50,7 @@ public final class CachedScan implements Serializable {
     }
 
     private final ScanFilter filter;
+    private final long filterNumber;
     private final @Nullable ScanKey key;
     private final ArrayList<Expression> conjuncts;
     private final StructType schema;
@@ -66,6 +67,7 @@ public final class CachedScan implements Serializable {
     /** {@code conjuncts} are those to learn, bound to the scan's output. */
     public CachedScan(
             ScanFilter filter,
+            long filterNumber,
             @Nullable ScanKey key,
             List<Expression> conjuncts,
             StructType schema,
@@ -75,6 +77,7 @@ public final class CachedScan implements Serializable {
             ScanMetrics metrics,
             RangeReports reports) {
         this.filter = filter;
+        this.filterNumber = filterNumber;
         this.key = key;
         this.conjuncts = new ArrayList<>(conjuncts);
         this.schema = schema;
@@ -98,7 +101,7 @@ public final class CachedScan implements Serializable {
     public Rows.Reader open(RangeInput input) {
         ScanRange range = input.range();
         NodeCache cache = SparkNode.get().cache();
-        Counters counters = cache.counters().child();
+        Counters counters = cache.counters().ofFilter(filterNumber).child();
         Warming warming = filter.warming();
         if (key != null && warming != null && warming.index() != null) {
             return index(key, input, counters);
@@ -111,7 +114,8 @@ public final class CachedScan implements Serializable {
                                         filter,
                                         columns(),
                                         () -> key == null ? Optional.empty() : key.find(input, counters),
-                                        counters)
+                                        counters,
+                                        SparkNode.allowance(cache))
                         : new RangeRead.Stock<>(null);
         Rows.Reader reader = filter.warming() == null ? reader(read, input) : warm(read, input);
         return new Rows.Reader() {

@@ -76,7 +76,7 @@ public final class LakecacheResultExec extends V2CommandExec {
                         : Integer.MAX_VALUE)
                 .sum();
         if (!cache.fits(rows.length, bytes)) {
-            cache.refuse(miss.key());
+            cache.refuse(miss.key(), miss.tables().get());
         } else if (miss.isCurrent().getAsBoolean()) {
             cache.put(
                     miss.key(),

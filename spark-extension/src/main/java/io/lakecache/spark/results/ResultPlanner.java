@@ -3,12 +3,14 @@ package io.lakecache.spark.results;
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Refusals;
 import io.lakecache.result.ResultCache;
 import io.lakecache.result.UncacheableException;
 import io.lakecache.spark.node.SparkNode;
 import io.lakecache.spark.scans.Scans;
 import io.lakecache.spark.scans.Secrecy;
 import io.lakecache.spark.warmup.SparkWarmups;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkContext;
@@ -41,6 +43,9 @@ public record ResultPlanner(SparkSession session) {
         if (verdict instanceof Verdict.Hit hit) {
             return new ResultHit(hit);
         }
+        if (verdict instanceof Verdict.Refused refused && !tables(query).isEmpty()) {
+            SparkNode.get().cache().refusals().ofResult(tables(query), refused.reason(), null);
+        }
         return verdict instanceof Verdict.Refused && purpose != Purpose.EXPLAIN
                 ? query.clone()
                 : new ResultMiss(query.clone(), verdict);
@@ -55,14 +60,14 @@ public record ResultPlanner(SparkSession session) {
                     : cache.find(key, Verdict.Rows.FORMAT);
             return result != null
                     ? new Verdict.Hit(query, result)
-                    : new Verdict.Miss(key, () -> isCurrent(query, key, cache), () -> isDecrypted(query));
+                    : new Verdict.Miss(
+                            key, () -> isCurrent(query, key, cache), () -> isDecrypted(query), () -> tables(query));
         } catch (UncacheableException e) {
             return new Verdict.Refused(requireNonNull(e.getMessage()));
         } catch (Exception | LinkageError | StackOverflowError e) {
             // If the query is at fault, it says so when it runs.
             LOG.info("A query runs without the result cache", e);
-            return new Verdict.Refused(
-                    "its key could not be made (" + e.getClass().getSimpleName() + ")");
+            return new Verdict.Refused(Refusals.failure(e));
         }
     }
 
@@ -73,6 +78,16 @@ public record ResultPlanner(SparkSession session) {
             LOG.debug("A result is not stored", e);
             return false;
         }
+    }
+
+    /** Those that have names. */
+    private static List<String> tables(LogicalPlan query) {
+        return ResultKey.nodes(query)
+                .map(Scans::table)
+                .filter(name -> name.size() > 1 && !name.get(0).isEmpty())
+                .map(name -> String.join(".", name))
+                .distinct()
+                .toList();
     }
 
     private boolean isDecrypted(LogicalPlan query) {

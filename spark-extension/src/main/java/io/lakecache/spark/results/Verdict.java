@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -51,7 +52,8 @@ public sealed interface Verdict {
     }
 
     /** {@code isCurrent} says whether the query would still get the same key. */
-    record Miss(Fingerprint key, BooleanSupplier isCurrent, BooleanSupplier isDecrypted) implements Verdict {
+    record Miss(Fingerprint key, BooleanSupplier isCurrent, BooleanSupplier isDecrypted, Supplier<List<String>> tables)
+            implements Verdict {
         @Override
         public String text() {
             return "miss";

@@ -1,7 +1,9 @@
 package io.lakecache.spark.scans;
 
+import io.lakecache.insight.ScannedTable;
 import io.lakecache.key.Folders;
 import io.lakecache.spark.files.FileScanPlanner;
+import io.lakecache.spark.files.FileVersions;
 import io.lakecache.spark.files.HadoopSlices;
 import io.lakecache.spark.iceberg.IcebergScanPlanner;
 import io.lakecache.spark.iceberg.IcebergSlices;
@@ -28,6 +30,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.sources.DataSourceRegister;
 
 /** What each kind of stock scan offers us. */
 public final class Scans {
@@ -63,8 +66,8 @@ public final class Scans {
         return hiveTable(scan).map(table -> name(table.tableMeta().identifier()));
     }
 
-    /** Lets the table of usage name what is cached of the scan's table. */
-    public static void noteTable(SparkPlan scan) {
+    /** Lets the table of usage name what is cached of the scan's table. Empty unless it reads the files of one. */
+    public static Optional<ScannedTable> noteTable(SparkPlan scan) {
         Optional<String> location = scan instanceof FileSourceScanExec files
                 ? Scala.list(files.relation().location().rootPaths()).stream()
                         .findFirst()
@@ -73,15 +76,22 @@ public final class Scans {
                         ? Optional.ofNullable(batch.table().properties().get(TableCatalog.PROP_LOCATION))
                         : hiveTable(scan)
                                 .map(table -> new Path(table.tableMeta().location()).toString());
-        location.ifPresent(directory -> SparkNode.get()
-                .cache()
-                .tableNames()
-                .note(
-                        Folders.ofDirectory(directory),
-                        table(scan)
-                                .filter(name -> !name.equals(NAMELESS))
-                                .map(name -> String.join(".", name))
-                                .orElse(directory)));
+        return location.filter(directory -> !directory.contains("/_delta_log")).map(directory -> {
+            Optional<List<String>> name = table(scan).filter(parts -> !parts.equals(NAMELESS));
+            ScannedTable table = new ScannedTable(
+                    name.orElse(List.of(format(scan), directory)), format(scan), Folders.ofDirectory(directory));
+            SparkNode.get().cache().tableNames().note(table.folder(), name.isPresent() ? table.text() : directory);
+            return table;
+        });
+    }
+
+    private static String format(SparkPlan scan) {
+        if (scan instanceof FileSourceScanExec files) {
+            return FileVersions.isDelta(files.relation())
+                    ? ScannedTable.DELTA
+                    : files.relation().fileFormat() instanceof DataSourceRegister named ? named.shortName() : "files";
+        }
+        return scan instanceof BatchScanExec ? ScannedTable.ICEBERG : "hive";
     }
 
     /** As {@link #table(SparkPlan)}, for a leaf of a logical plan. */

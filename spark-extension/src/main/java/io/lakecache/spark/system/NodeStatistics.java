@@ -1,37 +1,108 @@
 package io.lakecache.spark.system;
 
 import io.lakecache.NodeCache;
+import io.lakecache.config.Budgets;
+import io.lakecache.metrics.Counter;
+import io.lakecache.metrics.Counts;
 import io.lakecache.metrics.Usage;
-import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.SparkNode;
 import io.lakecache.sql.Row;
+import io.lakecache.sql.Shape;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
+import org.jspecify.annotations.Nullable;
 
 /** On the driver: what each executor last sent. */
 public final class NodeStatistics {
-    /** A node's statistics and usage. */
-    public record Report(String node, Map<String, Long> values, Usage usage) implements Serializable {}
+    /**
+     * An executor's news. Each part is null or empty if it has none.
+     *
+     * @param filters what it has counted since its last report
+     */
+    public record Report(
+            String node,
+            @Nullable Map<String, Long> values,
+            @Nullable Usage usage,
+            Map<Long, Counts> filters) implements Serializable {}
 
-    private final Map<String, Report> byExecutor = new ConcurrentHashMap<>();
+    private final SparkContext context;
+    private final Map<String, Map<String, Long>> values = new HashMap<>();
+    private final Map<String, Usage> usage = new HashMap<>();
+    /** The counts of the executors that have left, so that totals never fall. */
+    private final Map<String, Long> departed = new HashMap<>();
 
-    public void receive(Report report) {
-        byExecutor.put(report.node(), report);
+    private NodeStatistics(SparkContext context) {
+        this.context = context;
     }
 
-    /** Gives rows for the driver, and for each executor that still runs. */
-    List<Row> rows(SparkContext context, Function<Report, Stream<Row>> ofNode) {
-        byExecutor.keySet().retainAll(context.isLocal() ? Set.of() : Set.copyOf(Scala.list(context.getExecutorIds())));
-        Map<String, Report> all = new TreeMap<>(byExecutor);
-        NodeCache own = SparkNode.get().cache();
-        all.put(SparkNode.DRIVER, new Report(SparkNode.DRIVER, own.statistics(), own.usage()));
-        return all.values().stream().flatMap(ofNode).toList();
+    public static NodeStatistics of(SparkContext context) {
+        return SparkNode.get().state(NodeStatistics.class, () -> new NodeStatistics(context));
+    }
+
+    /** Returns the budgets that the executor is to have. */
+    public synchronized Budgets.Changes receive(Report report) {
+        if (!values.containsKey(report.node())) {
+            forgetDeparted();
+        }
+        if (report.values() != null) {
+            values.put(report.node(), report.values());
+        }
+        if (report.usage() != null) {
+            usage.put(report.node(), report.usage());
+        }
+        report.filters().forEach(own().counters().filters()::add);
+        return own().budgets().changes();
+    }
+
+    /** The sums over the driver and the executors. */
+    public synchronized Map<String, Long> totals() {
+        forgetDeparted();
+        Map<String, Long> totals = own().statistics();
+        Stream.concat(values.values().stream(), Stream.of(departed))
+                .forEach(node -> node.forEach((name, value) -> totals.merge(name, value, Long::sum)));
+        return totals;
+    }
+
+    /** Of the shape {@link Shape#CACHE_STATISTICS}. */
+    synchronized List<Row> statisticRows() {
+        forgetDeparted();
+        return withDriver(values, own().statistics())
+                .flatMap(node -> node.getValue().entrySet().stream()
+                        .map(value -> Row.of(node.getKey(), value.getKey(), value.getValue())))
+                .toList();
+    }
+
+    /** Of the shape {@link Shape#CACHE_USAGE}. */
+    synchronized List<Row> usageRows() {
+        forgetDeparted();
+        return withDriver(usage, own().usage())
+                .flatMap(node -> node.getValue().rows(node.getKey(), own().tableNames()).stream())
+                .toList();
+    }
+
+    private void forgetDeparted() {
+        Set<String> running = SparkNode.executorIds(context);
+        values.forEach((node, last) -> Stream.of(Counter.values())
+                .filter(counter -> !running.contains(node))
+                .forEach(
+                        counter -> departed.merge(counter.label(), last.getOrDefault(counter.label(), 0L), Long::sum)));
+        values.keySet().retainAll(running);
+        usage.keySet().retainAll(running);
+    }
+
+    private static <T> Stream<Map.Entry<String, T>> withDriver(Map<String, T> executors, T driver) {
+        Map<String, T> all = new TreeMap<>(executors);
+        all.put(SparkNode.DRIVER, driver);
+        return all.entrySet().stream();
+    }
+
+    private static NodeCache own() {
+        return SparkNode.get().cache();
     }
 }

@@ -1,12 +1,11 @@
 package io.lakecache.spark.system;
 
-import io.lakecache.spark.node.SparkNode;
 import io.lakecache.spark.warmup.Shapes;
 import io.lakecache.spark.warmup.SparkWarmups;
 import io.lakecache.sql.Row;
 import io.lakecache.sql.Shape;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.CurrentUserContext;
@@ -15,43 +14,23 @@ import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableChange;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** The read-only catalog {@code lakecache}. */
 public final class SystemCatalog implements TableCatalog {
     private static final String NAME = "lakecache";
     private static final String SCHEMA = "system";
-    private static final List<LocalTable> TABLES = Stream.concat(
+    private static final List<LocalTable> TABLES = Stream.of(
                     Stream.of(
-                            new LocalTable(
-                                    "cache_statistics",
-                                    new StructType()
-                                            .add("node", DataTypes.StringType)
-                                            .add("name", DataTypes.StringType)
-                                            .add("value", DataTypes.LongType),
-                                    () -> ofNodes(node -> node.values().entrySet().stream()
-                                            .map(value -> Row.of(node.node(), value.getKey(), value.getValue())))),
-                            new LocalTable(
-                                    Shape.CACHE_USAGE.tableName(),
-                                    Shapes.schema(Shape.CACHE_USAGE),
-                                    () ->
-                                            ofNodes(node -> node
-                                                    .usage()
-                                                    .rows(
-                                                            node.node(),
-                                                            SparkNode.get()
-                                                                    .cache()
-                                                                    .tableNames())
-                                                    .stream()))),
+                            table(Shape.CACHE_STATISTICS, () -> nodes().statisticRows()),
+                            table(Shape.CACHE_USAGE, () -> nodes().usageRows())),
                     Shape.TABLES.stream()
-                            .map(shape -> new LocalTable(
-                                    shape.tableName(),
-                                    Shapes.schema(shape),
-                                    () -> SparkWarmups.of(SparkSession.active().sparkContext())
-                                            .service()
-                                            .table(shape, CurrentUserContext.getCurrentUser()))))
+                            .map(shape -> table(
+                                    shape,
+                                    () -> warmups().service().table(shape, CurrentUserContext.getCurrentUser()))),
+                    Shape.REPORTS.stream()
+                            .map(shape -> table(shape, () -> warmups().report(shape, SparkSession.active()))))
+            .flatMap(tables -> tables)
             .toList();
 
     public static final String SETTING = "spark.sql.catalog." + NAME;
@@ -95,10 +74,16 @@ public final class SystemCatalog implements TableCatalog {
         throw readOnly();
     }
 
-    private static List<Row> ofNodes(Function<NodeStatistics.Report, Stream<Row>> rows) {
-        return SparkNode.get()
-                .state(NodeStatistics.class, NodeStatistics::new)
-                .rows(SparkSession.active().sparkContext(), rows);
+    private static LocalTable table(Shape shape, Supplier<List<Row>> rows) {
+        return new LocalTable(shape.tableName(), Shapes.schema(shape), rows);
+    }
+
+    private static NodeStatistics nodes() {
+        return NodeStatistics.of(SparkSession.active().sparkContext());
+    }
+
+    private static SparkWarmups warmups() {
+        return SparkWarmups.of(SparkSession.active().sparkContext());
     }
 
     private static UnsupportedOperationException readOnly() {

@@ -22,6 +22,7 @@ public final class Shapes {
                         switch (column.kind()) {
                             case TEXT -> DataTypes.StringType;
                             case NUMBER -> DataTypes.LongType;
+                            case SHARE -> DataTypes.DoubleType;
                             case TIME -> DataTypes.TimestampType;
                         },
                         true))

@@ -7,6 +7,7 @@ import io.lakecache.fetch.Warming;
 import io.lakecache.fetch.WarmupReport;
 import io.lakecache.health.PartitionHealth;
 import io.lakecache.health.StoredFile;
+import io.lakecache.metrics.Counts;
 import io.lakecache.spark.health.Compaction;
 import io.lakecache.spark.health.StoredFiles;
 import io.lakecache.spark.keys.Terms;
@@ -169,6 +170,25 @@ record SparkWarmupSession(SparkSession session, WarmupService service, boolean b
         } catch (InterruptedException e) {
             throw cancelled(e);
         }
+    }
+
+    /** Executors ask for them each second. */
+    @Override
+    public void spreadBudgets() {}
+
+    @Override
+    public boolean mayRun(CacheSelect select) {
+        try {
+            return plan(select).optimizedPlan().resolved();
+        } catch (Exception e) {
+            // Authorisation plugins throw exceptions of their own.
+            return false;
+        }
+    }
+
+    @Override
+    public Map<Long, Counts> filterCounts() {
+        return SparkNode.get().cache().counters().filters().read();
     }
 
     private WarmupReport warm(

@@ -1,12 +1,13 @@
 package io.lakecache.spark.warmup;
 
-import io.lakecache.result.ResultCache;
+import io.lakecache.NodeCache;
 import io.lakecache.spark.node.HadoopStateFiles;
 import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.Settings;
 import io.lakecache.spark.node.SparkNode;
 import io.lakecache.sql.Dialect;
 import io.lakecache.sql.Row;
+import io.lakecache.sql.Shape;
 import io.lakecache.sql.Statement;
 import io.lakecache.state.StateFiles;
 import io.lakecache.warmup.Owner;
@@ -21,6 +22,7 @@ import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** The driver's warm-up service, and Spark as that service sees it. */
@@ -52,6 +54,10 @@ public final class SparkWarmups implements WarmupEngine {
         return service.execute(statement, new SparkWarmupSession((SparkSession) session, service, false));
     }
 
+    public List<Row> report(Shape shape, org.apache.spark.sql.SparkSession session) {
+        return service.report(shape, new SparkWarmupSession((SparkSession) session, service, false));
+    }
+
     public boolean isBackground(org.apache.spark.sql.SparkSession session) {
         return sessions.isOurs(session);
     }
@@ -74,7 +80,9 @@ public final class SparkWarmups implements WarmupEngine {
 
     @Override
     public boolean isReady() {
-        return !context.isStopped() && parent().isPresent() && !nodes().isEmpty();
+        return !context.isStopped()
+                && parent().isPresent()
+                && (!nodes().isEmpty() || Utils.isDynamicAllocationEnabled(context.conf()));
     }
 
     @Override
@@ -96,13 +104,18 @@ public final class SparkWarmups implements WarmupEngine {
     }
 
     @Override
-    public ResultCache results() {
-        return SparkNode.get().cache().results();
+    public NodeCache cache() {
+        return SparkNode.get().cache();
+    }
+
+    @Override
+    public boolean trusts(String user) {
+        return user.equals(context.sparkUser());
     }
 
     @Override
     public Set<String> nodes() {
-        return context.isLocal() ? Set.of(SparkNode.DRIVER) : Set.copyOf(Scala.list(context.getExecutorIds()));
+        return context.isLocal() ? Set.of(SparkNode.DRIVER) : SparkNode.executorIds(context);
     }
 
     private Optional<SparkSession> parent() {

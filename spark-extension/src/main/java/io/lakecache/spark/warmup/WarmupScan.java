@@ -74,7 +74,7 @@ final class WarmupScan {
         Scans.noteTable(node);
         return Optional.of(new WarmupScan(
                 node,
-                Settings.isPredicateCacheEnabled(node.conf()) ? FilterChain.conjuncts(above) : List.of(),
+                Settings.isPredicateCacheEnabled(node.conf()) ? FilterChain.conjuncts(above, () -> {}) : List.of(),
                 slices));
     }
 
@@ -126,7 +126,8 @@ final class WarmupScan {
                                 true,
                                 warming,
                                 null,
-                                warming == null ? null : warming.index()),
+                                warming == null ? null : warming.index(),
+                                null),
                         Scans::planner)
                 .tasks();
     }

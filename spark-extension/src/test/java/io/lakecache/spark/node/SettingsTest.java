@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,6 +41,15 @@ class SettingsTest {
                 .set("spark.lakecache.directories", directory.toString())
                 .set("spark.lakecache." + key, value);
         assertThatThrownBy(() -> Settings.openCache(conf)).hasMessageContaining("spark.lakecache." + key);
+    }
+
+    @Test
+    void theManualListsEverySettingAndNoOther() throws IOException {
+        assertThat(Files.readAllLines(Path.of("../docs/configuration.md")).stream()
+                        .filter(line -> line.startsWith("| `") && !line.contains("Trino only"))
+                        .flatMap(line -> Stream.of(
+                                line.split("\\|")[1].replaceAll("[` ]", "").split(","))))
+                .containsExactlyInAnyOrderElementsOf(Settings.NAMES.keySet());
     }
 
     @Test

@@ -226,6 +226,28 @@ public final class LakecacheConfig {
         return this;
     }
 
+    public DataSize getMinFreeDisk() {
+        return budget(Budget.MIN_FREE_DISK);
+    }
+
+    @Config(PREFIX + "disk.min-free")
+    @ConfigDescription("The caches shrink to leave this much of their disks free")
+    public LakecacheConfig setMinFreeDisk(DataSize value) {
+        budgets.put(Budget.MIN_FREE_DISK, value.toBytes());
+        return this;
+    }
+
+    public DataSize getMaxWritePerQuery() {
+        return budget(Budget.QUERY_WRITES);
+    }
+
+    @Config(PREFIX + "disk.max-write-per-query")
+    @ConfigDescription("What one query may add to a node's disk")
+    public LakecacheConfig setMaxWritePerQuery(DataSize value) {
+        budgets.put(Budget.QUERY_WRITES, value.toBytes());
+        return this;
+    }
+
     public DataSize getPageSize() {
         return pageSize;
     }

@@ -8,6 +8,9 @@ import io.trino.spi.predicate.TupleDomain;
 public interface Conjunct {
     Term term();
 
+    /** As the engine prints it in a plan. */
+    String text();
+
     /** The values that columns must have for it to be true. */
     TupleDomain<Fingerprint> implied();
 }

@@ -9,6 +9,7 @@ import io.trino.spi.connector.Constraint;
 import io.trino.spi.predicate.Domain;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -18,9 +19,13 @@ public interface Engine {
      * Takes from a scan's constraint the conjuncts that can be cached.
      *
      * @param columnIds identifies a column's values; empty for a column that is never cached
+     * @param refusals is told why any are left out
      */
     Optional<EngineFilter> describe(
-            ConnectorSession session, Constraint constraint, Function<ColumnHandle, Optional<Fingerprint>> columnIds);
+            ConnectorSession session,
+            Constraint constraint,
+            Function<ColumnHandle, Optional<Fingerprint>> columnIds,
+            Consumer<String> refusals);
 
     /** What gives a session's conjuncts their meaning. */
     Fingerprint scope(ConnectorSession session);

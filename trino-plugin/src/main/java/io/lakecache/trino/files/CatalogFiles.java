@@ -8,6 +8,7 @@ import io.lakecache.block.Source;
 import io.lakecache.fetch.Extent;
 import io.lakecache.key.FileVersion;
 import io.lakecache.metrics.Counters;
+import io.lakecache.store.WriteAllowance;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoInput;
 import io.trino.filesystem.TrinoInputFile;
@@ -81,8 +82,13 @@ public final class CatalogFiles implements TrinoFileSystemCache {
                 }
             };
             return Extent.Opened.of(context.bypass(() -> version(file))
-                    .map(version ->
-                            cache.blocks().open(file.location().toString(), version, source, context.counters())));
+                    .map(version -> cache.blocks()
+                            .open(
+                                    file.location().toString(),
+                                    version,
+                                    source,
+                                    context.counters(),
+                                    context.allowance())));
         };
     }
 
@@ -126,7 +132,14 @@ public final class CatalogFiles implements TrinoFileSystemCache {
         }
         Counters counters = context.map(ReadContext::counters).orElse(cache.counters());
         try {
-            return version(file).map(version -> cache.blocks().open(location, version, source, counters));
+            return version(file)
+                    .map(version -> cache.blocks()
+                            .open(
+                                    location,
+                                    version,
+                                    source,
+                                    counters,
+                                    context.map(ReadContext::allowance).orElse(WriteAllowance.UNLIMITED)));
         } catch (FileNotFoundException e) {
             // Every Delta Lake query looks for a next commit. Asking the store twice would double the cost of that.
             if (location.contains("/_delta_log/")) {

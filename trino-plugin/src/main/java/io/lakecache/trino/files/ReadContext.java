@@ -2,6 +2,7 @@ package io.lakecache.trino.files;
 
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Counters;
+import io.lakecache.store.WriteAllowance;
 import io.trino.spi.security.ConnectorIdentity;
 import java.io.IOException;
 import java.util.Optional;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * The scan on whose behalf a file is opened. Trino's file system cache is told nothing of the session, so the scan
  * leaves this on the thread while it calls the stock reader.
  */
-public record ReadContext(boolean useBlockCache, ConnectorIdentity identity, Counters counters) {
+public record ReadContext(
+        boolean useBlockCache, ConnectorIdentity identity, Counters counters, WriteAllowance allowance) {
     private static final ThreadLocal<@Nullable ReadContext> CURRENT = new ThreadLocal<>();
 
     /** Work that runs within a context. */
@@ -35,7 +37,7 @@ public record ReadContext(boolean useBlockCache, ConnectorIdentity identity, Cou
 
     /** Reads with the same rights, past the block cache. */
     <T> T bypass(Action<T, IOException> action) throws IOException {
-        return new ReadContext(false, identity, counters).call(action);
+        return new ReadContext(false, identity, counters, allowance).call(action);
     }
 
     /** Everything by which a file system may choose credentials. */

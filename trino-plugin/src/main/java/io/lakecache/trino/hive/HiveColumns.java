@@ -55,6 +55,16 @@ record HiveColumns(HiveTableHandle table) implements StockConnector.TableColumns
     }
 
     @Override
+    public boolean isTopLevel(ColumnHandle column) {
+        return ((HiveColumnHandle) column).isBaseColumn();
+    }
+
+    @Override
+    public String format() {
+        return "hive";
+    }
+
+    @Override
     public Type type(ColumnHandle column) {
         return ((HiveColumnHandle) column).getType();
     }

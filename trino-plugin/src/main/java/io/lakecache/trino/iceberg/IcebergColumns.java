@@ -2,6 +2,7 @@ package io.lakecache.trino.iceberg;
 
 import com.google.common.base.Suppliers;
 import io.lakecache.index.IndexedRange;
+import io.lakecache.insight.ScannedTable;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.trino.scan.StockConnector;
 import io.trino.plugin.iceberg.IcebergColumnHandle;
@@ -60,6 +61,16 @@ final class IcebergColumns implements StockConnector.TableColumns {
     @Override
     public Optional<Fingerprint> id(ColumnHandle column) {
         return ids.computeIfAbsent(column, _ -> identify((IcebergColumnHandle) column));
+    }
+
+    @Override
+    public boolean isTopLevel(ColumnHandle column) {
+        return ((IcebergColumnHandle) column).isBaseColumn();
+    }
+
+    @Override
+    public String format() {
+        return ScannedTable.ICEBERG;
     }
 
     @Override

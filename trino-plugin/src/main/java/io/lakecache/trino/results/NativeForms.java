@@ -155,7 +155,7 @@ public final class NativeForms {
     }
 
     /** A string literal, or NULL. */
-    public static String text(@Nullable String value) {
-        return value == null ? "NULL" : "'" + value.replace("'", "''") + "'";
+    private static String text(@Nullable String value) {
+        return value == null ? "NULL" : Dialect.TRINO.literal(value);
     }
 }

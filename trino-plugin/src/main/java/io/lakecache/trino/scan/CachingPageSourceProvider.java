@@ -66,7 +66,10 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
         if (!(split instanceof CachingSplit) && connector.table(request.table()).isEmpty()) {
             return request.open(stock);
         }
-        if (split instanceof CachingSplit) {
+        long filterNumber = 0;
+        if (split instanceof CachingSplit ours) {
+            services.cache().budgets().adopt(ours.budgets());
+            filterNumber = ours.filter().map(SplitFilter::number).orElse(0L);
             connector
                     .name(request.table())
                     .ifPresent(name -> services.noteTable(
@@ -76,7 +79,8 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
         ReadContext context = new ReadContext(
                 cacheable && SessionSwitches.isBlockCacheEnabled(session),
                 session.getIdentity(),
-                services.cache().counters().child());
+                services.cache().counters().ofFilter(filterNumber).child(),
+                services.cache().allowances().of(session.getQueryId()));
         return new MeteredPageSource(context, context.call(() -> {
             if (split instanceof CachingSplit ours && ours.warmup().isPresent()) {
                 return cacheable ? warm(request, ours.warmup().get(), ours.filter(), context) : new EmptyPageSource();
@@ -143,11 +147,13 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
             PlannedFilter filter =
                     joins.isNone() ? null : filter(request, own, joins, warming).orElse(null);
             if (filter == null) {
-                counters.add(
-                        Counter.PREDICATE_MISSES,
-                        own.expression().isEmpty() || !SessionSwitches.isPredicateCacheEnabled(request.session())
-                                ? 0
-                                : 1);
+                counters.ofTable(Folders.ofFile(connector.file(request.split()).location()))
+                        .add(
+                                Counter.PREDICATE_MISSES,
+                                own.expression().isEmpty()
+                                                || !SessionSwitches.isPredicateCacheEnabled(request.session())
+                                        ? 0
+                                        : 1);
                 return asStock(request);
             }
             return ranges.open(request.withJoins(filter.joins()), filter.implied())
@@ -198,8 +204,15 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
                                 lookup.hashes(),
                                 storage,
                                 counters));
-        RangeRead<Block, Block> read =
-                services.cache().scans().open(range.range(), filter.filter(), scanColumns, indexed, counters);
+        RangeRead<Block, Block> read = services.cache()
+                .scans()
+                .open(
+                        range.range(),
+                        filter.filter(),
+                        scanColumns,
+                        indexed,
+                        counters,
+                        services.cache().allowances().of(request.session().getQueryId()));
         return new PlannedRead(
                 read,
                 switch (read) {

@@ -3,6 +3,7 @@ package io.lakecache.trino.scan;
 import io.lakecache.index.KeyIndex;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.key.Folders;
+import io.lakecache.metrics.Refusals;
 import io.lakecache.placement.Placement;
 import io.lakecache.trino.config.SessionSwitches;
 import io.lakecache.trino.engine.EngineFilter;
@@ -53,17 +54,26 @@ public record CachingSplitManager(
         Supplier<ConnectorSplitSource> splits = request.stock();
         SchemaTableName name = stock.name(table).orElse(null);
         StockConnector.TableColumns columns = stock.table(table).orElse(null);
-        if (name != null && !policy.allows(name)) {
-            return new CachingSplitSource(splits.get(), CachingSplit::denied);
+        if (name == null) {
+            return splits.get();
         }
-        if (name == null || columns == null) {
+        FilterNotes notes = new FilterNotes(services, session, name);
+        if (!policy.allows(name)) {
+            notes.refuse(Refusals.DENIED);
+            return new CachingSplitSource(
+                    splits.get(),
+                    split -> CachingSplit.denied(
+                            split, services.cache().budgets().changes()));
+        }
+        if (columns == null) {
+            notes.refuse(Refusals.KIND_OF_SCAN);
             return splits.get();
         }
         services.noteTable(Folders.ofDirectory(columns.location()), name);
         Optional<KeyIndex> index =
                 SessionSwitches.isKeyIndexEnabled(session) ? policy.keyIndex(name) : Optional.empty();
         boolean filtering = SessionSwitches.isPredicateCacheEnabled(session) || index.isPresent();
-        Optional<EngineFilter> filter = filtering ? describe(session, columns, request.constraint()) : Optional.empty();
+        Optional<EngineFilter> filter = filtering ? describe(notes, columns, request.constraint()) : Optional.empty();
         WarmupScans.Scan warmup = services.warmups().find(session, name).orElse(null);
         if (warmup != null) {
             return warmup.replay().isPresent()
@@ -78,7 +88,9 @@ public record CachingSplitManager(
         Optional<SplitFilter> admitted = filtering
                 ? Optional.of(filter.map(known -> admit(session, name, columns, known, index.isPresent()))
                         .orElse(SplitFilter.NONE)
-                        .with(index))
+                        .with(
+                                index,
+                                SessionSwitches.isPredicateCacheEnabled(session) ? log(notes, columns, filter) : 0))
                 : Optional.empty();
         return admitted.isEmpty() && !SessionSwitches.isBlockCacheEnabled(session)
                 ? splits.get()
@@ -94,12 +106,22 @@ public record CachingSplitManager(
     }
 
     private Optional<EngineFilter> describe(
-            ConnectorSession session, StockConnector.TableColumns columns, Constraint constraint) {
+            FilterNotes notes, StockConnector.TableColumns columns, Constraint constraint) {
         try {
-            return services.engine().describe(session, constraint, columns::id);
+            return services.engine().describe(notes.session(), constraint, columns::id, notes::refuse);
         } catch (RuntimeException | StackOverflowError e) {
-            LOG.debug("The filter of query {} runs uncached", session.getQueryId(), e);
+            LOG.debug("The filter of query {} runs uncached", notes.session().getQueryId(), e);
+            notes.refuse(Refusals.failure(e));
             return Optional.empty();
+        }
+    }
+
+    private static long log(FilterNotes notes, StockConnector.TableColumns columns, Optional<EngineFilter> filter) {
+        try {
+            return notes.log(columns, filter);
+        } catch (RuntimeException | StackOverflowError e) {
+            notes.refuse(Refusals.failure(e));
+            return 0;
         }
     }
 
@@ -199,6 +221,13 @@ public record CachingSplitManager(
             Function<ConnectorSplit, Optional<SplitWarmup>> warmup) {
         Placement<Node> placement = new Placement<>(services.nodes().getWorkerNodes(), Node::getNodeIdentifier);
         return new CachingSplitSource(
-                splits, split -> new CachingSplit(split, filter, owner(split, placement), true, warmup.apply(split)));
+                splits,
+                split -> new CachingSplit(
+                        split,
+                        filter,
+                        owner(split, placement),
+                        true,
+                        warmup.apply(split),
+                        services.cache().budgets().changes()));
     }
 }

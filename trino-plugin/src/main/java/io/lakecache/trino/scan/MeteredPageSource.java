@@ -40,7 +40,9 @@ final class MeteredPageSource extends ForwardingPageSource {
         }
         Map<String, Metric<?>> metrics = new HashMap<>(reader.getMetrics().getMetrics());
         context.counters()
-                .forEachNonZero((counter, count) -> metrics.put(counter.qualifiedLabel(), new LongCount(count)));
+                .read()
+                .values()
+                .forEach((counter, count) -> metrics.put(counter.qualifiedLabel(), new LongCount(count)));
         return new Metrics(metrics);
     }
 }

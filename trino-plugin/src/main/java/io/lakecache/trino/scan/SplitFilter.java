@@ -27,6 +27,7 @@ import java.util.zip.InflaterInputStream;
  * @param repeated the coordinator has seen it run often enough
  * @param expression deflated and in Base64; empty if the scan has none
  * @param index the table's key index, if the session may use one
+ * @param number in the coordinator's log of filters
  */
 public record SplitFilter(
         @JsonProperty("high") long high,
@@ -36,9 +37,10 @@ public record SplitFilter(
         @JsonProperty("expression") String expression,
         @JsonProperty("symbols") List<String> symbols,
         @JsonProperty("columns") List<ColumnHandle> columns,
-        @JsonProperty("index") Optional<KeyIndex> index) {
+        @JsonProperty("index") Optional<KeyIndex> index,
+        @JsonProperty("number") long number) {
     /** For a scan that only joins may filter. */
-    static final SplitFilter NONE = new SplitFilter(0, 0, true, false, "", List.of(), List.of(), Optional.empty());
+    static final SplitFilter NONE = new SplitFilter(0, 0, true, false, "", List.of(), List.of(), Optional.empty(), 0);
 
     static SplitFilter of(EngineFilter filter, boolean repeated) {
         try (InputStream deflated = new DeflaterInputStream(
@@ -52,14 +54,15 @@ public record SplitFilter(
                     expression,
                     filter.symbols(),
                     filter.columns(),
-                    Optional.empty());
+                    Optional.empty(),
+                    0);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    SplitFilter with(Optional<KeyIndex> other) {
-        return new SplitFilter(high, low, stable, repeated, expression, symbols, columns, other);
+    SplitFilter with(Optional<KeyIndex> otherIndex, long otherNumber) {
+        return new SplitFilter(high, low, stable, repeated, expression, symbols, columns, otherIndex, otherNumber);
     }
 
     Fingerprint id() {

@@ -2,6 +2,7 @@ package io.lakecache.trino.scan;
 
 import io.lakecache.fetch.Extent;
 import io.lakecache.fetch.NewestFirst;
+import io.lakecache.insight.ScannedTable;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.trino.files.ReadContext;
 import io.trino.filesystem.TrinoFileSystemFactory;
@@ -76,6 +77,11 @@ public interface StockConnector {
 
         /** The name of a column, or of the top-level column that holds a field. */
         String baseName(ColumnHandle column);
+
+        boolean isTopLevel(ColumnHandle column);
+
+        /** As {@link ScannedTable} names it. */
+        String format();
 
         /** Everything that decides the column's values in a given file. Empty for a metadata column. */
         Optional<Fingerprint> id(ColumnHandle column);

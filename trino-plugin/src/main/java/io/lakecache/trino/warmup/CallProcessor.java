@@ -49,6 +49,10 @@ final class CallProcessor implements TableFunctionSplitProcessor {
         return TableFunctionProcessorState.Processed.produced(result.resultNow());
     }
 
+    CompletableFuture<Void> ended() {
+        return ended;
+    }
+
     void cancel() {
         result.cancel(true);
     }

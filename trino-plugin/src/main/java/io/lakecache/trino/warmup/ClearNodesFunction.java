@@ -3,6 +3,7 @@ package io.lakecache.trino.warmup;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.lakecache.config.Budgets;
 import io.lakecache.config.Clearing;
 import io.lakecache.sql.Dialect;
 import io.lakecache.sql.Row;
@@ -25,20 +26,22 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** How {@code clear_cache} reaches every node. It takes a ticket that only that procedure hands out. */
+/** How clearing, and a change of budgets, reach every node. It takes a ticket that only their procedures hand out. */
 public final class ClearNodesFunction extends SystemFunction {
     private static final String NAME = "clear_nodes";
     private static final String TICKET = "TICKET";
 
     private final String catalog;
+    private final Budgets budgets;
     private final Map<String, Clearing> tickets = new ConcurrentHashMap<>();
 
-    ClearNodesFunction(String catalog) {
+    ClearNodesFunction(String catalog, Budgets budgets) {
         super(
                 NAME,
                 new ReturnTypeSpecification.DescribedTable(Shapes.descriptor(Shape.CLEARED)),
                 ScalarArgumentSpecification.builder().name(TICKET).type(VARCHAR).build());
         this.catalog = catalog;
+        this.budgets = budgets;
     }
 
     /** Hands {@code runner} the query that clears. */
@@ -64,11 +67,15 @@ public final class ClearNodesFunction extends SystemFunction {
             throw new TrinoException(
                     StandardErrorCode.INVALID_FUNCTION_ARGUMENT, "To clear the cache, CALL system.clear_cache()");
         }
-        return TableFunctionAnalysis.builder().handle(new Call(clearing)).build();
+        return TableFunctionAnalysis.builder()
+                .handle(new Call(clearing, budgets.changes()))
+                .build();
     }
 
     /** Runs on every node. */
-    public record Call(@JsonProperty("clearing") Clearing clearing) implements FunctionCall {
+    public record Call(
+            @JsonProperty("clearing") Clearing clearing,
+            @JsonProperty("budgets") Budgets.Changes budgets) implements FunctionCall {
         @Override
         public Shape shape() {
             return Shape.CLEARED;
@@ -82,6 +89,7 @@ public final class ClearNodesFunction extends SystemFunction {
         @Override
         public List<Row> run(TrinoWarmups catalog, ScanServices services, ConnectorSession session)
                 throws InterruptedException {
+            services.cache().budgets().adopt(budgets);
             return List.of(
                     Row.of(services.self().getNodeIdentifier(), services.cache().clear(clearing)));
         }

@@ -14,6 +14,7 @@ import io.trino.spi.connector.ConnectorTableMetadata;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.function.table.Descriptor;
 import io.trino.spi.type.DateTimeEncoding;
+import io.trino.spi.type.DoubleType;
 import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
@@ -36,6 +37,7 @@ final class Shapes {
         return switch (column.kind()) {
             case TEXT -> VARCHAR;
             case NUMBER -> BIGINT;
+            case SHARE -> DoubleType.DOUBLE;
             case TIME -> TimestampWithTimeZoneType.TIMESTAMP_TZ_MILLIS;
         };
     }

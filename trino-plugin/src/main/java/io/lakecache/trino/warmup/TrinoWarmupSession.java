@@ -8,15 +8,17 @@ import io.lakecache.fetch.Warming;
 import io.lakecache.fetch.WarmupReport;
 import io.lakecache.health.PartitionHealth;
 import io.lakecache.health.StoredFile;
+import io.lakecache.metrics.Counts;
 import io.lakecache.sql.Dialect;
+import io.lakecache.sql.Shape;
 import io.lakecache.sql.Statement.CacheSelect;
 import io.lakecache.sql.TableReference;
 import io.lakecache.sql.WarmupOptions;
-import io.lakecache.trino.results.NativeForms;
 import io.lakecache.trino.scan.SplitWarmup;
 import io.lakecache.trino.scan.WarmupScans;
 import io.lakecache.warmup.Owner;
 import io.lakecache.warmup.WarmupSession;
+import io.trino.spi.ErrorType;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntConsumer;
 import java.util.regex.Pattern;
@@ -121,7 +124,7 @@ record TrinoWarmupSession(TrinoWarmups catalog, Owner owner, ConnectorSession se
         tables().partitions(name(table)).checkCompactable(table);
         List<String> files = partitions.stream()
                 .flatMap(health -> health.untidy().stream())
-                .map(file -> NativeForms.text(file.location()))
+                .map(file -> Dialect.TRINO.literal(file.location()))
                 .toList();
         for (List<String> some : Lists.partition(files, FILES_PER_STATEMENT)) {
             run(
@@ -162,6 +165,36 @@ record TrinoWarmupSession(TrinoWarmups catalog, Owner owner, ConnectorSession se
                 .during(clearing, sql -> run(sql, UUID.randomUUID().toString(), WarmupOptions.NONE, _ -> {}))
                 .stream()
                 .collect(Collectors.toMap(List::getFirst, row -> Long.valueOf(row.getLast())));
+    }
+
+    @Override
+    public void spreadBudgets() {
+        clear(new Clearing(Set.of(), null));
+    }
+
+    @Override
+    public boolean mayRun(CacheSelect select) {
+        try {
+            explain("(TYPE VALIDATE)", select, UUID.randomUUID().toString(), _ -> {});
+            return true;
+        } catch (TrinoException e) {
+            if (e.getErrorCode().getType() != ErrorType.USER_ERROR
+                    || Thread.currentThread().isInterrupted()) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    @Override
+    public Map<Long, Counts> filterCounts() {
+        String table = Dialect.TRINO.quote(
+                List.of(catalog.name(), TrinoWarmups.SCHEMA, Shape.CACHE_FILTER_COUNTS.tableName()));
+        return NodeTable.filterCounts(run(
+                "SELECT filter_number, name, sum(value) FROM " + table + " GROUP BY 1, 2",
+                UUID.randomUUID().toString(),
+                WarmupOptions.NONE,
+                _ -> {}));
     }
 
     private String explain(String how, CacheSelect select, String token, IntConsumer progress) {

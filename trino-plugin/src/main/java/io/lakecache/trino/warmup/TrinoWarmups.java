@@ -2,12 +2,12 @@ package io.lakecache.trino.warmup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lakecache.NodeCache;
 import io.lakecache.config.InvalidSettingException;
 import io.lakecache.fetch.NewestFirst;
 import io.lakecache.health.HealthSettings;
 import io.lakecache.index.KeyIndex;
 import io.lakecache.key.Fingerprint;
-import io.lakecache.result.ResultCache;
 import io.lakecache.sql.Dialect;
 import io.lakecache.sql.Row;
 import io.lakecache.sql.Shape;
@@ -74,7 +74,7 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
         this.stock = stock;
         this.services = services;
         this.loopback = new Loopback(config, name, services.self());
-        this.clearNodes = new ClearNodesFunction(name);
+        this.clearNodes = new ClearNodesFunction(name, services.cache().budgets());
         this.serviceOwner = new Owner(config.getUser().orElse("lakecache"), name, List.of(), "UTC", Map.of());
         this.health = settings.health();
         this.service = new WarmupService(settings, this, Clock.systemUTC());
@@ -84,9 +84,11 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
     }
 
     public Set<SystemTable> tables() {
-        return Stream.<SystemTable>concat(
+        return Stream.of(
                         Shape.TABLES.stream().map(shape -> new ShapeTable(shape, service)),
-                        Stream.of(new UsageTable(services.cache(), services.self())))
+                        Shape.REPORTS.stream().map(shape -> new ReportTable(shape, this)),
+                        NodeTable.all(services.cache(), services.self().getNodeIdentifier()))
+                .<SystemTable>flatMap(tables -> tables)
                 .collect(Collectors.toSet());
     }
 
@@ -213,8 +215,14 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
     }
 
     @Override
-    public ResultCache results() {
-        return services.cache().results();
+    public NodeCache cache() {
+        return services.cache();
+    }
+
+    /** Trino's access control has let them execute the procedure. */
+    @Override
+    public boolean trusts(String user) {
+        return true;
     }
 
     @Override
@@ -232,6 +240,10 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
     List<Row> execute(ConnectorSession session, Supplier<Statement> statement) {
         return userErrors(
                 () -> service.execute(statement.get(), new TrinoWarmupSession(this, owner(session), session)));
+    }
+
+    List<Row> report(Shape shape, ConnectorSession session) {
+        return service.report(shape, new TrinoWarmupSession(this, owner(session), session));
     }
 
     static <T> T userErrors(Supplier<T> work) {

@@ -1,5 +1,6 @@
 package io.lakecache.trino.delta;
 
+import io.lakecache.insight.ScannedTable;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.trino.scan.StockConnector;
 import io.trino.plugin.deltalake.DeltaLakeColumnHandle;
@@ -56,6 +57,16 @@ record DeltaColumns(DeltaLakeTableHandle table) implements StockConnector.TableC
                                 .orElse(""))
                         .add(column.type().getTypeId().getId())
                         .build());
+    }
+
+    @Override
+    public boolean isTopLevel(ColumnHandle column) {
+        return ((DeltaLakeColumnHandle) column).isBaseColumn();
+    }
+
+    @Override
+    public String format() {
+        return ScannedTable.DELTA;
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.lakecache.trino.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
+import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigPropertyMetadata;
 import io.airlift.configuration.ConfigurationFactory;
 import io.airlift.configuration.ConfigurationLoader;
@@ -45,6 +46,8 @@ class LakecacheConfigTest {
                 Map.entry("lakecache.key-index.enabled", "false"),
                 Map.entry("lakecache.key-index.max-size", "8MB"),
                 Map.entry("lakecache.key-index.max-memory", "9MB"),
+                Map.entry("lakecache.disk.min-free", "11MB"),
+                Map.entry("lakecache.disk.max-write-per-query", "12MB"),
                 Map.entry("lakecache.row-cache.enabled", "false"),
                 Map.entry("lakecache.row-cache.max-size", "5MB"),
                 Map.entry("lakecache.row-cache.max-memory", "6MB"));
@@ -133,6 +136,19 @@ class LakecacheConfigTest {
                                 config.getPageSize())
                         .map(DataSize::toString))
                 .containsExactly("10GB", "256MB", "2GB", "1MB");
+    }
+
+    @Test
+    void theManualListsEveryPropertyAndNoOther() throws IOException {
+        Stream<String> properties = Stream.of(LakecacheConfig.class, WarmupConfig.class, ResultConfig.class)
+                .flatMap(type -> Stream.of(type.getMethods()))
+                .flatMap(method -> Stream.ofNullable(method.getAnnotation(Config.class)))
+                .map(property -> property.value().substring(LakecacheConfig.PREFIX.length()));
+        assertThat(Files.readAllLines(Path.of("../docs/configuration.md")).stream()
+                        .filter(line -> line.startsWith("| `") && !line.contains("Spark only"))
+                        .flatMap(line -> Stream.of(
+                                line.split("\\|")[1].replaceAll("[` ]", "").split(","))))
+                .containsExactlyInAnyOrderElementsOf(properties.toList());
     }
 
     @Test

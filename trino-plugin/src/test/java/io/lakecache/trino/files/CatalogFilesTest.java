@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.airlift.slice.Slices;
 import io.lakecache.NodeCache;
 import io.lakecache.config.NodeSettings;
+import io.lakecache.store.WriteAllowance;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoInput;
 import io.trino.filesystem.TrinoInputFile;
@@ -87,13 +88,14 @@ class CatalogFilesTest {
     }
 
     private String read(CatalogFiles files, String user, TrinoInputFile file) {
-        return new ReadContext(true, ConnectorIdentity.ofUser(user), cache.counters()).call(() -> {
-            try (TrinoInput input = files.cacheInput(file, "ignored")) {
-                return input.readFully(0, 6).toStringUtf8();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
+        return new ReadContext(true, ConnectorIdentity.ofUser(user), cache.counters(), WriteAllowance.UNLIMITED)
+                .call(() -> {
+                    try (TrinoInput input = files.cacheInput(file, "ignored")) {
+                        return input.readFully(0, 6).toStringUtf8();
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                });
     }
 
     private TrinoInputFile allowed(String content) {

@@ -84,12 +84,18 @@ final class ReplaySuite {
                 .build();
         Map<String, Double> saved = new LinkedHashMap<>();
         // Without a protected segment, it is plain LRU.
-        saved.put(PLAIN, saved(trace, cache(new SegmentedLru<>(0), capacity, false)));
-        saved.put("segmented LRU", saved(trace, cache(new SegmentedLru<>(capacity), capacity, false)));
+        saved.put(PLAIN, saved(trace, cache(lru(0), capacity, false)));
+        saved.put("segmented LRU", saved(trace, cache(lru(capacity), capacity, false)));
         saved.put("W-TinyLFU", saved(trace, use -> tinyLfu.asMap().putIfAbsent(use.key(), use) != null));
         saved.put(OURS, saved(trace, cache(new BenefitOrder<>(), capacity, true)));
         saved.replaceAll((_, nanos) -> 100 * nanos / best);
         return saved;
+    }
+
+    private static EvictionPolicy<Long> lru(long capacity) {
+        EvictionPolicy<Long> policy = new SegmentedLru<>();
+        policy.resize(capacity);
+        return policy;
     }
 
     private static Predicate<Use> cache(EvictionPolicy<Long> policy, long capacity, boolean countFirstUse) {

@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.inject.Injector;
 import io.lakecache.filter.Term;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Refusals;
 import io.lakecache.result.ResultCache;
 import io.lakecache.trino.engine.Blocks;
 import io.lakecache.trino.engine.Caller;
@@ -27,6 +28,7 @@ import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.sql.gen.columnar.FilterEvaluator;
 import io.trino.sql.ir.Expression;
+import io.trino.sql.ir.ExpressionFormatter;
 import io.trino.sql.ir.IrUtils;
 import io.trino.sql.ir.Reference;
 import io.trino.sql.planner.DomainTranslator;
@@ -38,6 +40,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -46,6 +49,8 @@ import java.util.stream.Collectors;
 public final class TrinoEngine implements Engine {
     /** Some 40,000 items of an IN list. A larger filter runs uncached. */
     static final int MAX_EXPRESSION_BYTES = 4 << 20;
+
+    private static final String TOO_LONG = "the filter takes more than 4 MB";
 
     private final Compilers compilers;
     private final Fingerprint version;
@@ -63,7 +68,12 @@ public final class TrinoEngine implements Engine {
             TupleDomain<Fingerprint> implied,
             Map<String, Fingerprint> columns,
             Supplier<Expression> expression)
-            implements Conjunct {}
+            implements Conjunct {
+        @Override
+        public String text() {
+            return ExpressionFormatter.formatExpression(expression.get());
+        }
+    }
 
     public TrinoEngine(ConnectorContext context) {
         compilers = new Compilers(context);
@@ -78,8 +88,12 @@ public final class TrinoEngine implements Engine {
 
     @Override
     public Optional<EngineFilter> describe(
-            ConnectorSession session, Constraint constraint, Function<ColumnHandle, Optional<Fingerprint>> columnIds) {
-        ScanCondition condition = compilers.condition(constraint).orElse(null);
+            ConnectorSession session,
+            Constraint constraint,
+            Function<ColumnHandle, Optional<Fingerprint>> columnIds,
+            Consumer<String> refusals) {
+        ScanCondition condition =
+                compilers.condition(constraint, () -> refusals.accept(TOO_LONG)).orElse(null);
         if (condition == null) {
             return Optional.empty();
         }
@@ -93,6 +107,9 @@ public final class TrinoEngine implements Engine {
                                 .allMatch(
                                         symbol -> symbolIds.apply(symbol.name()).isPresent()))
                 .toList();
+        if (cacheable.size() < conjuncts.size()) {
+            refusals.accept(Refusals.CONDITION);
+        }
         Expression filter = cacheable.size() == conjuncts.size() ? whole : IrUtils.and(cacheable);
         List<String> symbols = SymbolsExtractor.extractUnique(filter).stream()
                 .map(Symbol::name)
@@ -101,6 +118,9 @@ public final class TrinoEngine implements Engine {
         String json = symbols.isEmpty()
                 ? ""
                 : cacheable.size() == conjuncts.size() ? condition.json().get() : compilers.codec.toJson(filter);
+        if (json.length() > MAX_EXPRESSION_BYTES) {
+            refusals.accept(TOO_LONG);
+        }
         if (json.isEmpty() || json.length() > MAX_EXPRESSION_BYTES) {
             return Optional.empty();
         }

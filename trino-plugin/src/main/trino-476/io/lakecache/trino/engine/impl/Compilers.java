@@ -88,7 +88,7 @@ final class Compilers {
     }
 
     /** The engine passes the filter only as a method reference, which has captured the evaluator that holds it. */
-    Optional<ScanCondition> condition(Constraint constraint) {
+    Optional<ScanCondition> condition(Constraint constraint, Runnable unusedTooLong) {
         return constraint.predicate().map(reference -> {
             LayoutConstraintEvaluator evaluator = Fields.read(reference, "arg$1", LayoutConstraintEvaluator.class);
             Map<String, ColumnHandle> columns = new HashMap<>();

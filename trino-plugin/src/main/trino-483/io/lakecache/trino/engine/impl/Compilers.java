@@ -45,15 +45,18 @@ final class Compilers {
     }
 
     /** The engine passes the whole filter as one opaque conjunct, beside those that it could translate. */
-    Optional<ScanCondition> condition(Constraint constraint) {
-        return ConnectorExpressions.extractConjuncts(constraint.getExpression()).stream()
+    Optional<ScanCondition> condition(Constraint constraint, Runnable tooLong) {
+        Optional<Slice> written = ConnectorExpressions.extractConjuncts(constraint.getExpression()).stream()
                 .filter(conjunct -> conjunct instanceof Call call
                         && call.getFunctionName().equals(EngineExpressions.ENGINE_EXPRESSION_FUNCTION_NAME))
                 .map(call -> (Slice) ((Constant) call.getChildren().getFirst()).getValue())
-                .filter(json -> json.length() <= TrinoEngine.MAX_EXPRESSION_BYTES)
-                .findFirst()
-                .map(json -> new ScanCondition(
-                        codec.fromJson(json.toStringUtf8()), constraint.getAssignments(), json::toStringUtf8));
+                .findFirst();
+        if (written.isPresent() && written.get().length() > TrinoEngine.MAX_EXPRESSION_BYTES) {
+            tooLong.run();
+            return Optional.empty();
+        }
+        return written.map(json -> new ScanCondition(
+                codec.fromJson(json.toStringUtf8()), constraint.getAssignments(), json::toStringUtf8));
     }
 
     Supplier<FilterEvaluator> compile(Session session, Expression filter, Map<Symbol, Integer> layout) {

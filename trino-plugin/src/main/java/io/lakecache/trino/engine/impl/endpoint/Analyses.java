@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.Futures;
 import com.google.inject.Injector;
 import io.airlift.log.Logger;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.metrics.Refusals;
 import io.lakecache.result.ResultSettings;
 import io.lakecache.result.UncacheableException;
 import io.lakecache.trino.engine.impl.Fields;
@@ -100,8 +101,7 @@ final class Analyses {
             return new Outcome(explain, null, requireNonNull(e.getMessage()));
         } catch (RuntimeException | StackOverflowError e) {
             LOG.debug(e, "The query of %s has no key", probe);
-            return new Outcome(
-                    explain, null, "its key could not be made (" + e.getClass().getSimpleName() + ")");
+            return new Outcome(explain, null, Refusals.failure(e));
         }
     }
 

@@ -78,7 +78,7 @@ final class Recording implements AutoCloseable {
 
     /** The result is too large. */
     synchronized void refuse() {
-        cache.refuse(query.key());
+        cache.refuse(query.key(), query.tables());
         close();
     }
 

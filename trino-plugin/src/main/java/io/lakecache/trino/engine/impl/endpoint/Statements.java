@@ -17,13 +17,14 @@ import java.io.InterruptedIOException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** Decides, for each statement, between a cached result, waiting for an identical query, and running it. */
 final class Statements implements AutoCloseable {
-    private static final Logger LOG = Logger.get(Statements.class);
+
     private static final Logger AUDIT = Logger.get("io.lakecache.audit");
     private static final String WAITING = Call.STATEMENT + "/lakecache/";
     private static final Duration POLL = Duration.ofSeconds(1);
@@ -135,7 +136,7 @@ final class Statements implements AutoCloseable {
                                     : cache.peek(outcome.keyed().key(), Recording.FORMAT) == null ? "miss" : "hit"));
         }
         if (outcome.keyed() == null) {
-            LOG.debug("The query of %s is not cached, because %s", probe.id(), outcome.refusal());
+            cache.refusals().ofResult(List.of(), outcome.refusal(), probe.id());
             return coordinator.send(statement);
         }
         Ticket ticket = new Ticket(statement, probe, outcome.keyed());

@@ -1,0 +1,9 @@
+package io.lakecache.store;
+
+/** What one query may still add to a node's disk. */
+public interface WriteAllowance {
+    WriteAllowance UNLIMITED = bytes -> true;
+
+    /** Returns false if these bytes are not to be written. */
+    boolean take(long bytes);
+}

@@ -1,0 +1,37 @@
+package io.lakecache.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.lakecache.config.Limit;
+import io.lakecache.metrics.Counter;
+import io.lakecache.metrics.Counters;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Keeps one query from replacing all that a node has on disk. A node is not told when a query ends. */
+public final class WriteAllowances {
+    private final Cache<String, AtomicLong> written = Caffeine.newBuilder()
+            .expireAfterAccess(Duration.ofMinutes(10))
+            .maximumSize(10_000)
+            .executor(Runnable::run)
+            .build();
+    private final Limit limit;
+    private final Counters counters;
+
+    public WriteAllowances(Limit limit, Counters counters) {
+        this.limit = limit;
+        this.counters = counters;
+    }
+
+    public WriteAllowance of(String query) {
+        return bytes -> {
+            boolean allowed = requireNonNull(written.get(query, unused -> new AtomicLong()))
+                            .addAndGet(bytes)
+                    <= limit.bytes();
+            counters.add(Counter.DISK_CAPPED_BYTES, allowed ? 0 : bytes);
+            return allowed;
+        };
+    }
+}
