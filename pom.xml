@@ -4,7 +4,7 @@
 
   <groupId>io.lakecache</groupId>
   <artifactId>lakecache-root</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
 
   <name>Lakecache</name>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.lakecache</groupId>
     <artifactId>lakecache-root</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>testing</artifactId>
@@ -19,6 +19,7 @@
     <module>trino-iceberg</module>
     <module>trino-hive</module>
     <module>trino-generators</module>
+    <module>trino-exchange</module>
     <module>spark-runner</module>
     <module>harness</module>
   </modules>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.lakecache</groupId>
     <artifactId>trino-plugin-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
     <relativePath>parent</relativePath>
   </parent>
 

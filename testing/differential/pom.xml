@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.lakecache</groupId>
     <artifactId>testing</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>differential</artifactId>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.lakecache</groupId>
     <artifactId>testing</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>harness</artifactId>
@@ -31,6 +31,13 @@
       <groupId>io.lakecache</groupId>
       <artifactId>cache-common</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <!-- An engine would bring it for cache-common. -->
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.6.0-jre</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -1,6 +1,7 @@
 package io.lakecache.testing.bench;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lakecache.testing.faults.FaultsSuite;
 import io.lakecache.testing.sandbox.Layout;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.SandboxException;
@@ -9,6 +10,7 @@ import io.lakecache.testing.sql.Dialect;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -44,7 +46,9 @@ public final class BenchCommand implements Callable<Integer> {
         PLANNING,
         KEYS,
         DASHBOARD,
-        REPLAY
+        REPLAY,
+        PLACEMENT,
+        FAULTS
     }
 
     /** What it is measured on. */
@@ -57,7 +61,7 @@ public final class BenchCommand implements Callable<Integer> {
             paramLabel = "SUITE",
             arity = "1..*",
             description =
-                    "scans, tpch, skewed, tpcds, star, results, planning, keys, dashboard, replay, warmup, filters (on Trino) or files (on Spark)")
+                    "scans, tpch, skewed, tpcds, star, results, planning, keys, dashboard, replay, placement, faults, warmup, filters (on Trino) or files (on Spark)")
     private List<Suite> suites = List.of(Suite.SCANS);
 
     @Option(
@@ -96,8 +100,18 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--queries", paramLabel = "N", description = "By default 2000 for dashboard, and 20 for tpcds.")
     private @Nullable Integer queries;
 
-    @Option(names = "--only", paramLabel = "NAME", split = ",", description = "Some queries of a workload, such as q6.")
+    @Option(
+            names = "--only",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Some queries of a workload, such as q6, or scenarios of faults.")
     private List<String> only = List.of();
+
+    @Option(names = "--kills", paramLabel = "N", description = "Of workers, in faults.")
+    private int kills = 50;
+
+    @Option(names = "--minutes", paramLabel = "N", description = "Of the soak, in faults.")
+    private int minutes = 30;
 
     @Option(names = "--cache-table", description = "On Spark, also measure CACHE TABLE.")
     private boolean cacheTable;
@@ -127,9 +141,17 @@ public final class BenchCommand implements Callable<Integer> {
             throw new SandboxException("Delta Lake on Trino needs --trino 476");
         }
         Sandbox sandbox = new Sandbox(Layout.standard());
-        if (suite() == Suite.REPLAY) {
-            publish(sandbox, suite(), "policies", ReplaySuite.run(results(sandbox), seed), factor);
+        if (suite() == Suite.REPLAY || suite() == Suite.PLACEMENT) {
+            publish(
+                    sandbox,
+                    suite(),
+                    "simulated",
+                    suite() == Suite.REPLAY ? ReplaySuite.run(results(sandbox), seed) : PlacementSuite.run(seed),
+                    factor);
             return 0;
+        }
+        if (suite() == Suite.FAULTS) {
+            return runFaults(sandbox);
         }
         if (EnumSet.range(Suite.TPCH, Suite.DASHBOARD).contains(suite())) {
             runOnSchemas(sandbox, version, factor);
@@ -181,6 +203,22 @@ public final class BenchCommand implements Callable<Integer> {
                 publish(sandbox, suite, arena.name(), runner.run(suite, results(sandbox)), factor);
             }
         }
+    }
+
+    /** Returns 1 if something that must hold does not. */
+    private int runFaults(Sandbox sandbox) throws IOException, InterruptedException {
+        if (kills < 1 || minutes < 1) {
+            throw new SandboxException("--kills and --minutes must be at least 1");
+        }
+        FaultsSuite faults = new FaultsSuite(
+                sandbox.layout(), Dialect.valueOf(engine.name()), seed, rounds, kills, Duration.ofMinutes(minutes));
+        boolean held = true;
+        for (String scenario : only.isEmpty() ? faults.scenarios() : only) {
+            Report report = faults.run(scenario);
+            publish(sandbox, Suite.FAULTS, scenario + "-" + engine.name().toLowerCase(Locale.ROOT), report, 1);
+            held &= report.figures().stream().allMatch(Report.Figure::met);
+        }
+        return held ? 0 : 1;
     }
 
     private Suite suite() {

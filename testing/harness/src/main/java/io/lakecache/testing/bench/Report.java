@@ -10,19 +10,19 @@ import java.util.List;
 import java.util.Map;
 
 /** A suite's outcome: a table of details, and the figures that have targets. */
-record Report(String title, List<Map<String, Object>> details, List<Figure> figures, List<String> notes) {
+public record Report(String title, List<Map<String, Object>> details, List<Figure> figures, List<String> notes) {
     /** {@code atLeast} tells which side of the target is good. */
-    record Figure(String name, double value, boolean atLeast, double target) {
-        static Figure atLeast(String name, double value, double target) {
+    public record Figure(String name, double value, boolean atLeast, double target) {
+        public static Figure atLeast(String name, double value, double target) {
             return new Figure(name, value, true, target);
         }
 
-        static Figure atMost(String name, double value, double target) {
+        public static Figure atMost(String name, double value, double target) {
             return new Figure(name, value, false, target);
         }
 
         @JsonProperty
-        boolean met() {
+        public boolean met() {
             return atLeast ? value >= target : value <= target;
         }
     }

@@ -4,10 +4,10 @@ import java.util.Collection;
 import java.util.function.ToDoubleFunction;
 
 /** Summaries of timings. */
-final class Statistics {
+public final class Statistics {
     private Statistics() {}
 
-    static <T> double median(Collection<T> samples, ToDoubleFunction<T> value) {
+    public static <T> double median(Collection<T> samples, ToDoubleFunction<T> value) {
         double[] sorted = samples.stream().mapToDouble(value).sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }

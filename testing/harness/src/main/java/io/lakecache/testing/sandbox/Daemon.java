@@ -58,6 +58,18 @@ record Daemon(Path directory) {
         Files.deleteIfExists(directory.resolve("pid"));
     }
 
+    /** Gives it no time to finish anything. */
+    void kill() throws IOException {
+        ProcessHandle process = process().orElseThrow();
+        process.destroyForcibly();
+        process.onExit().join();
+    }
+
+    /** Whether its log says so. */
+    boolean hasLogged(String text) {
+        return Logs.contains(log(), text);
+    }
+
     long pid() throws IOException {
         return process().orElseThrow().pid();
     }

@@ -14,10 +14,21 @@ public final class Sandbox {
      *
      * @param lakeSettings properties added to the Lakecache catalogs
      * @param serverSettings properties added to each node's configuration
+     * @param lakecache if false, our jar is left out, and the Lakecache catalogs are stock ones
      */
     public record Options(
-            TrinoVersion trino, int workers, Map<String, String> lakeSettings, Map<String, String> serverSettings) {
+            TrinoVersion trino,
+            int workers,
+            Map<String, String> lakeSettings,
+            Map<String, String> serverSettings,
+            boolean lakecache) {
         public static final Options DEFAULT = new Options(0, Map.of(), Map.of());
+        public static final Options STOCK = new Options(TrinoVersion.V483, 0, Map.of(), Map.of(), false);
+
+        public Options(
+                TrinoVersion trino, int workers, Map<String, String> lakeSettings, Map<String, String> serverSettings) {
+            this(trino, workers, lakeSettings, serverSettings, true);
+        }
 
         public Options(int workers, Map<String, String> lakeSettings, Map<String, String> serverSettings) {
             this(TrinoVersion.V483, workers, lakeSettings, serverSettings);
@@ -26,6 +37,10 @@ public final class Sandbox {
         public Options {
             lakeSettings = new TreeMap<>(lakeSettings);
             serverSettings = new TreeMap<>(serverSettings);
+        }
+
+        boolean isFaultTolerant() {
+            return serverSettings.containsKey("retry-policy");
         }
     }
 
@@ -89,6 +104,21 @@ public final class Sandbox {
 
     public long coordinatorPid() throws IOException {
         return trino.coordinator().pid();
+    }
+
+    /** Returns when the worker has started, or started again. */
+    public void startWorker(int number, Options options) throws IOException, InterruptedException {
+        trino.startWorker(number, options);
+    }
+
+    public void killWorker(int number) throws IOException {
+        trino.worker(number).kill();
+    }
+
+    /** The statement that makes a catalog like one of the sandbox's, with a cache and a state of its own. */
+    public String createCatalog(String name, String model, Map<String, String> extra) throws IOException {
+        return TrinoCatalogs.copy(
+                trino.coordinator().directory().resolve("etc/catalog/" + model + ".properties"), name, extra);
     }
 
     public TrinoSession trino() {

@@ -46,6 +46,28 @@ public final class SparkApplications {
         return lakecache(all);
     }
 
+    /** The settings of one more Iceberg catalog, in the Hive metastore, whose tables can be encrypted. */
+    public Map<String, String> encryptingCatalog(String name) {
+        String catalog = "spark.sql.catalog." + name;
+        Map<String, String> settings = new HashMap<>(Map.of(
+                catalog,
+                "org.apache.iceberg.spark.SparkCatalog",
+                "spark.hadoop.iceberg.engine.hive.lock-enabled",
+                "false"));
+        put(settings, catalog + ".", files());
+        put(
+                settings,
+                catalog + ".",
+                Map.of(
+                        "type",
+                        "hive",
+                        "warehouse",
+                        "s3a://lake/" + name,
+                        "encryption.kms-impl",
+                        "io.lakecache.testing.spark.ToyKeyService"));
+        return settings;
+    }
+
     private SparkSqlSession submit(String name, Map<String, String> extra) throws IOException {
         storage.requireRunning();
         Path directory =
@@ -129,13 +151,8 @@ public final class SparkApplications {
                         Map.entry("jdbc.schema-version", "V1"),
                         Map.entry("warehouse", Storage.WAREHOUSE),
                         // Or Spark would not see Trino's commits.
-                        Map.entry("cache-enabled", "false"),
-                        Map.entry("io-impl", "org.apache.iceberg.aws.s3.S3FileIO"),
-                        Map.entry("s3.endpoint", storage.endpoint()),
-                        Map.entry("s3.path-style-access", "true"),
-                        Map.entry("s3.access-key-id", Storage.CREDENTIAL),
-                        Map.entry("s3.secret-access-key", Storage.CREDENTIAL),
-                        Map.entry("client.region", Storage.REGION)));
+                        Map.entry("cache-enabled", "false")));
+        put(settings, "spark.sql.catalog.lake.", files());
         put(
                 settings,
                 "spark.hadoop.fs.",
@@ -178,6 +195,23 @@ public final class SparkApplications {
                         "hive.exec.scratchdir",
                         directory.resolve("hive").toString()));
         return settings;
+    }
+
+    /** How an Iceberg catalog reaches the S3 server. */
+    private Map<String, String> files() {
+        return Map.of(
+                "io-impl",
+                "org.apache.iceberg.aws.s3.S3FileIO",
+                "s3.endpoint",
+                storage.endpoint(),
+                "s3.path-style-access",
+                "true",
+                "s3.access-key-id",
+                Storage.CREDENTIAL,
+                "s3.secret-access-key",
+                Storage.CREDENTIAL,
+                "client.region",
+                Storage.REGION);
     }
 
     private static void put(Map<String, String> settings, String prefix, Map<String, String> values) {

@@ -87,7 +87,16 @@ public final class Storage {
 
     /** The object bytes that the S3 server has sent since it started. */
     public long bytesSent() {
-        URI counter = URI.create("http://127.0.0.1:" + ports.get("counter"));
+        return ask("");
+    }
+
+    /** Lets a share of the GETs fail, break off or stall from now on. Returns how many have so far. */
+    public long failRequests(double share) {
+        return ask("?" + share);
+    }
+
+    private long ask(String query) {
+        URI counter = URI.create("http://127.0.0.1:" + ports.get("counter") + "/" + query);
         try (InputStream in = counter.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
             return Long.parseLong(new String(in.readAllBytes(), UTF_8));
         } catch (IOException e) {

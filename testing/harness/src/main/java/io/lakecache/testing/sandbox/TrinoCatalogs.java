@@ -1,10 +1,15 @@
 package io.lakecache.testing.sandbox;
 
+import static java.util.stream.Collectors.joining;
+
+import io.lakecache.testing.sql.Dialect;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Properties;
 
 /**
  * The catalog files of one Trino node.
@@ -16,6 +21,7 @@ record TrinoCatalogs(
         Path cache,
         Storage storage,
         TrinoVersion version,
+        boolean lakecache,
         Map<String, String> lakeSettings,
         int endpointPort) {
     void write() throws IOException {
@@ -58,6 +64,24 @@ record TrinoCatalogs(
         Directories.writeProperties(directory.resolve("tpcds.properties"), Map.of("connector.name", "tpcds"));
     }
 
+    /** The statement that makes a catalog like the one in this file. */
+    static String copy(Path model, String name, Map<String, String> extra) throws IOException {
+        Properties properties = new Properties();
+        try (InputStream in = Files.newInputStream(model)) {
+            properties.load(in);
+        }
+        properties.remove("lakecache.endpoint.port");
+        properties.computeIfPresent("lakecache.directories", (_, directory) -> directory + "-" + name);
+        properties.putAll(extra);
+        Object connector = properties.remove("connector.name");
+        return properties.entrySet().stream()
+                .map(property -> "\"%s\" = %s"
+                        .formatted(
+                                property.getKey(),
+                                Dialect.TRINO.literal(property.getValue().toString())))
+                .collect(joining(", ", "CREATE CATALOG %s USING %s WITH (".formatted(name, connector), ")"));
+    }
+
     /** A Lakecache catalog, and a stock one with Trino's file system cache over the same tables. */
     private void pair(String suffix, String connector, Map<String, String> tables) throws IOException {
         Map<String, String> shared = new HashMap<>(tables);
@@ -83,6 +107,10 @@ record TrinoCatalogs(
         }
         lake.put("lakecache.key-index.location", "s3://lake/indexes");
         lake.putAll(lakeSettings);
+        if (!lakecache) {
+            lake.keySet().removeIf(key -> key.startsWith("lakecache."));
+            lake.put("connector.name", connector);
+        }
         Directories.writeProperties(directory.resolve("lake" + suffix + ".properties"), lake);
 
         if (suffix.isEmpty()) {

@@ -55,7 +55,7 @@ final class TrinoCluster {
         }
         stop();
         Directories.delete(home);
-        TrinoPlugins.install(layout, options.trino(), home.resolve("plugin"));
+        TrinoPlugins.install(layout, options, home.resolve("plugin"));
         startNode(COORDINATOR, options);
         for (int worker = 1; worker <= options.workers(); worker++) {
             startNode("worker-" + worker, options);
@@ -80,6 +80,16 @@ final class TrinoCluster {
         return node(COORDINATOR);
     }
 
+    Daemon worker(int number) {
+        return node("worker-" + number);
+    }
+
+    /** The coordinator may take a while to notice. */
+    void startWorker(int number, Sandbox.Options options) throws IOException, InterruptedException {
+        startNode("worker-" + number, options);
+        worker(number).await(() -> worker(number).hasLogged("SERVER STARTED"));
+    }
+
     private Daemon node(String name) {
         return new Daemon(home.resolve("nodes").resolve(name));
     }
@@ -100,7 +110,19 @@ final class TrinoCluster {
         if (name.equals(COORDINATOR)) {
             config.put("node-scheduler.include-coordinator", Boolean.toString(options.workers() == 0));
         }
+        config.put(
+                (options.trino() == TrinoVersion.V476 ? "openmetrics" : "metrics") + ".jmx-object-names",
+                "io.lakecache:*");
         config.putAll(options.serverSettings());
+        if (options.isFaultTolerant()) {
+            Directories.writeProperties(
+                    etc.resolve("exchange-manager.properties"),
+                    Map.of(
+                            "exchange-manager.name",
+                            "filesystem",
+                            "exchange.base-directories",
+                            home.resolve("exchange").toString()));
+        }
         Directories.writeProperties(etc.resolve("config.properties"), config);
         Map<String, String> lake =
                 new HashMap<>(Map.of("lakecache.state-location", layout.state().toString()));
@@ -110,6 +132,7 @@ final class TrinoCluster {
                         layout.cache().resolve("trino-" + name),
                         storage,
                         options.trino(),
+                        options.lakecache(),
                         lake,
                         name.equals(COORDINATOR) ? ports.claim(ENDPOINT) : ports.get(ENDPOINT))
                 .write();

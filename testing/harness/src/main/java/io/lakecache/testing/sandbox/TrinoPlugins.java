@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 final class TrinoPlugins {
     private TrinoPlugins() {}
 
-    static void install(Layout layout, TrinoVersion version, Path plugins) throws IOException {
+    static void install(Layout layout, Sandbox.Options options, Path plugins) throws IOException {
+        TrinoVersion version = options.trino();
         Directories.delete(plugins);
         List<String> wrapped =
                 version == TrinoVersion.V476 ? List.of("iceberg", "hive", "delta-lake") : List.of("iceberg", "hive");
@@ -42,7 +43,13 @@ final class TrinoPlugins {
                     "io.trino.plugin.tpch.TpchPlugin",
                     "io.trino.plugin.tpcds.TpcdsPlugin");
         }
-        for (String plugin : wrapped) {
+        if (options.isFaultTolerant()) {
+            assemble(
+                    plugins.resolve("exchange"),
+                    layout.dependencies("trino-exchange"),
+                    "io.trino.plugin.exchange.filesystem.FileSystemExchangePlugin");
+        }
+        for (String plugin : options.lakecache() ? wrapped : List.<String>of()) {
             Files.copy(
                     layout.trinoJar(version),
                     plugins.resolve(plugin).resolve(layout.trinoJar(version).getFileName()));

@@ -21,12 +21,7 @@ public enum Dialect {
 
     /** A string literal that holds exactly this text. */
     public String literal(String text) {
-        // Spark also substitutes variables, written ${name}, before it parses.
-        return "'"
-                + (this == TRINO
-                        ? text.replace("'", "''")
-                        : text.replace("\\", "\\\\").replace("'", "\\'").replace("${", "$\\u007B"))
-                + "'";
+        return io.lakecache.sql.Dialect.valueOf(name()).literal(text);
     }
 
     /** Returns the statements without their semicolons. One that holds only comments is left out. */

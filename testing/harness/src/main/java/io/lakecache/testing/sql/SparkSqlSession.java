@@ -38,7 +38,12 @@ public final class SparkSqlSession implements SqlSession {
         return List.of(ask(Map.of("query", query, "clients", clients, "millis", time.toMillis()), Answer[].class));
     }
 
-    private <T> T ask(Object request, Class<T> reply) {
+    /** Runs each statement on a thread of its own. */
+    public List<Answer> together(List<String> statements) {
+        return List.of(ask(statements, Answer[].class));
+    }
+
+    private synchronized <T> T ask(Object request, Class<T> reply) {
         try {
             process.outputWriter(UTF_8)
                     .append(JSON.writeValueAsString(request))

@@ -26,8 +26,12 @@ public final class TrinoSession implements SqlSession {
     private LongConsumer progress = _ -> {};
 
     public TrinoSession(String url) {
+        this(url, "sandbox");
+    }
+
+    public TrinoSession(String url, String user) {
         try {
-            connection = DriverManager.getConnection(url + "/lake", "sandbox", null);
+            connection = DriverManager.getConnection(url + "/lake", user, null);
         } catch (SQLException e) {
             throw new IllegalStateException("Cannot connect to " + url, e);
         }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -36,7 +37,7 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Runs the statements on standard input in one session, and prints their answers. Each is one line of JSON. An object in
- * place of a statement has several clients repeat a query for a time, and gets the list of their answers.
+ * place of a statement has several clients repeat a query for a time, and gets the list of their answers. A list of statements is run at once.
  */
 public final class SparkRunner {
     private SparkRunner() {}
@@ -58,8 +59,9 @@ public final class SparkRunner {
             answers.println("ready");
             for (String line = statements.readLine(); line != null; line = statements.readLine()) {
                 JsonNode request = json.readTree(line);
-                if (request.isObject()) {
-                    answers.println(json.writeValueAsString(repeat(spark, request)));
+                if (request.isContainerNode()) {
+                    answers.println(json.writeValueAsString(
+                            request.isObject() ? repeat(spark, request) : together(spark, request)));
                     continue;
                 }
                 Map<String, @Nullable Object> answer = run(spark, request.asText());
@@ -68,6 +70,13 @@ public final class SparkRunner {
                 answers.println(json.writeValueAsString(answer));
             }
         }
+    }
+
+    private static List<Map<String, @Nullable Object>> together(SparkSession spark, JsonNode statements) {
+        List<CompletableFuture<Map<String, @Nullable Object>>> answers = new ArrayList<>();
+        statements.forEach(statement -> answers.add(CompletableFuture.supplyAsync(
+                () -> run(spark, statement.asText()), client -> new Thread(client).start())));
+        return answers.stream().map(CompletableFuture::join).toList();
     }
 
     private static Queue<Map<String, @Nullable Object>> repeat(SparkSession spark, JsonNode request)

@@ -38,14 +38,18 @@ public final class StorageServer {
                 required(properties, "sandbox.catalog.directory"), required(properties, "sandbox.metastore.port"));
 
         BlobStore files = BlobStores.create("filesystem-nio2", properties);
-        CountingBlobStore store = new CountingBlobStore(Middlewares.wrap(files, properties, nested -> files));
+        FaultyBlobStore faults = new FaultyBlobStore(Middlewares.wrap(files, properties, nested -> files));
+        CountingBlobStore store = new CountingBlobStore(faults);
         S3Proxy.Builder.fromProperties(properties).blobStore(store).build().start();
 
         // Started last: an answer here tells the sandbox that everything is up.
         int port = Integer.parseInt(required(properties, "sandbox.counter.port"));
         HttpServer counter = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
         counter.createContext("/", exchange -> {
-            byte[] body = Long.toString(store.bytesSent()).getBytes(UTF_8);
+            // A query is the share of the requests that are to fail from now on.
+            String share = exchange.getRequestURI().getQuery();
+            byte[] body = Long.toString(share == null ? store.bytesSent() : faults.fail(Double.parseDouble(share)))
+                    .getBytes(UTF_8);
             exchange.sendResponseHeaders(200, body.length);
             try (OutputStream out = exchange.getResponseBody()) {
                 out.write(body);
