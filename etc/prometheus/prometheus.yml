@@ -20,7 +20,7 @@ scrape_configs:
         target_label: __name__
         replacement: lakecache_$2
 
-  # The driver serves the totals of its application.
+  # The driver serves the totals of its application, with the settings in ../spark/spark-defaults.conf.
   - job_name: spark
     metrics_path: /metrics/prometheus/
     static_configs:

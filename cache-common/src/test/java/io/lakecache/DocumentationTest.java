@@ -3,7 +3,7 @@ package io.lakecache;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakecache.config.NodeSettings;
-import io.lakecache.sql.Shape;
+import io.lakecache.table.Shape;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package io.lakecache.fetch;
 
-import io.lakecache.index.KeyIndex;
+import io.lakecache.config.KeyIndex;
 import io.lakecache.store.Hold;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;

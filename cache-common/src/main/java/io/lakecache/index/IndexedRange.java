@@ -3,6 +3,7 @@ package io.lakecache.index;
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.block.Source;
+import io.lakecache.config.KeyIndex;
 import io.lakecache.key.FileVersion;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.scan.ScanRange;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakecache.config.Budget;
+import io.lakecache.config.KeyIndex;
 import io.lakecache.config.Limit;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counters;

@@ -1,5 +1,6 @@
 package io.lakecache.index;
 
+import io.lakecache.config.KeyIndex;
 import io.lakecache.config.Limit;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Usage;

@@ -2,8 +2,8 @@ package io.lakecache.insight;
 
 import io.lakecache.metrics.Counts;
 import io.lakecache.sql.Dialect;
-import io.lakecache.sql.Row;
-import io.lakecache.sql.Shape;
+import io.lakecache.table.Row;
+import io.lakecache.table.Shape;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

@@ -3,8 +3,8 @@ package io.lakecache.insight;
 import io.lakecache.config.Admission;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counts;
-import io.lakecache.sql.Row;
-import io.lakecache.sql.Shape;
+import io.lakecache.table.Row;
+import io.lakecache.table.Shape;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +27,10 @@ public record ObservedFilter(FilterFacts facts, long runs, Instant lastRun, Coun
         return counts.sum(Counter.SKIPPED_BYTES);
     }
 
-    /** Null if it is cached. */
+    /** Null if it is cached in most of its ranges. */
     public @Nullable String whyNotCached() {
-        if (counts.sum(Counter.PREDICATE_HITS, Counter.PREDICATE_LEARNT) > 0) {
-            return null;
-        } else if (counts.sum(Counter.PREDICATE_UNSELECTIVE) > 0) {
-            return "it matches more rows than " + Admission.MAX_SELECTIVITY + " allows";
-        } else if (runs < facts.minRuns()) {
+        long cached = counts.sum(Counter.PREDICATE_HITS, Counter.PREDICATE_LEARNT);
+if (counts.sum(Counter.PREDICATE_GIVEN_UP, Counter.PREDICATE_UNSELECTIVE) > cached) { return "it matches more rows than " + Admission.MAX_SELECTIVITY + " allows"; } else if (cached > 0) { return null; } else if (runs < facts.minRuns()) {
             return "it has run fewer times than " + Admission.MIN_RUNS;
         }
         return misses() > 0

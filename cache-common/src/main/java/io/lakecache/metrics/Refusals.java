@@ -2,8 +2,8 @@ package io.lakecache.metrics;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import io.lakecache.sql.Row;
-import io.lakecache.sql.Shape;
+import io.lakecache.table.Row;
+import io.lakecache.table.Shape;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -15,8 +15,8 @@ import static io.lakecache.metrics.Counter.ROW_HITS;
 import static io.lakecache.metrics.Counter.ROW_MISSES;
 
 import io.lakecache.config.Budget;
-import io.lakecache.sql.Row;
-import io.lakecache.sql.Shape;
+import io.lakecache.table.Row;
+import io.lakecache.table.Shape;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;

@@ -206,7 +206,7 @@ final class RangeChoice<S, C> {
                         matches.origin().nanos());
             }
             predicates.put(range.key(target), matches, range.tiers(filter));
-            counters.increment(matches.isUnselective() ? Counter.PREDICATE_UNSELECTIVE : Counter.PREDICATE_LEARNT);
+            counters.increment(matches.isUnselective() ? Counter.PREDICATE_GIVEN_UP : Counter.PREDICATE_LEARNT);
         });
     }
 

@@ -2,8 +2,9 @@ package io.lakecache.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import io.lakecache.config.KeyIndex;
 import io.lakecache.config.Layer;
-import io.lakecache.index.KeyIndex;
+import io.lakecache.table.Shape;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;

@@ -2,6 +2,7 @@ package io.lakecache.sql;
 
 import io.lakecache.config.Layer;
 import io.lakecache.sql.Statement.CacheSelect;
+import io.lakecache.table.Shape;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -3,7 +3,7 @@ package io.lakecache.warmup;
 import io.lakecache.fetch.Tally;
 import io.lakecache.fetch.Tally.Measure;
 import io.lakecache.fetch.WarmupReport;
-import io.lakecache.sql.Row;
+import io.lakecache.table.Row;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;

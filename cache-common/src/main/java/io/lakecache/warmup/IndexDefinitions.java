@@ -1,6 +1,6 @@
 package io.lakecache.warmup;
 
-import io.lakecache.index.KeyIndex;
+import io.lakecache.config.KeyIndex;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

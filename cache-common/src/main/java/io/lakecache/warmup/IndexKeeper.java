@@ -1,7 +1,7 @@
 package io.lakecache.warmup;
 
+import io.lakecache.config.KeyIndex;
 import io.lakecache.fetch.Warming;
-import io.lakecache.index.KeyIndex;
 import io.lakecache.index.SharedSegments;
 import io.lakecache.sql.Statement;
 import io.lakecache.state.StateFiles;

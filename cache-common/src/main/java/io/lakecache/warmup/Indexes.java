@@ -1,14 +1,14 @@
 package io.lakecache.warmup;
 
 import io.lakecache.config.Clearing;
+import io.lakecache.config.KeyIndex;
 import io.lakecache.config.Layer;
 import io.lakecache.index.IndexedRange;
-import io.lakecache.index.KeyIndex;
 import io.lakecache.sql.Position;
-import io.lakecache.sql.Row;
 import io.lakecache.sql.Statement;
 import io.lakecache.sql.StatementException;
 import io.lakecache.state.StateDocument;
+import io.lakecache.table.Row;
 import io.lakecache.warmup.IndexDefinitions.Definition;
 import java.io.IOException;
 import java.time.Clock;

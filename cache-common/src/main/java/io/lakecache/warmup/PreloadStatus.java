@@ -3,8 +3,8 @@ package io.lakecache.warmup;
 import static java.util.stream.Collectors.joining;
 
 import io.lakecache.fetch.WarmupReport;
-import io.lakecache.sql.Row;
 import io.lakecache.sql.TablePattern;
+import io.lakecache.table.Row;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,10 +3,10 @@ package io.lakecache.warmup;
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.sql.Position;
-import io.lakecache.sql.Row;
 import io.lakecache.sql.Statement;
 import io.lakecache.sql.StatementException;
 import io.lakecache.sql.TablePattern;
+import io.lakecache.table.Row;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

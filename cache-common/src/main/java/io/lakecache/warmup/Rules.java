@@ -1,9 +1,9 @@
 package io.lakecache.warmup;
 
-import io.lakecache.sql.Row;
 import io.lakecache.sql.Statement;
 import io.lakecache.sql.StatementException;
 import io.lakecache.sql.TablePattern;
+import io.lakecache.table.Row;
 import io.lakecache.warmup.Definitions.Rule;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.lakecache.warmup;
 
-import io.lakecache.sql.Row;
 import io.lakecache.sql.Statement;
 import io.lakecache.sql.WarmupOptions;
+import io.lakecache.table.Row;
 import io.lakecache.warmup.Definitions.Task;
 import io.lakecache.warmup.RunLog.Run;
 import io.lakecache.warmup.RunLog.State;

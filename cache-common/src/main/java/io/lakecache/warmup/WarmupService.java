@@ -1,17 +1,17 @@
 package io.lakecache.warmup;
 
 import io.lakecache.config.Clearing;
+import io.lakecache.config.KeyIndex;
 import io.lakecache.fetch.WarmupReport;
-import io.lakecache.index.KeyIndex;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.sql.Position;
-import io.lakecache.sql.Row;
-import io.lakecache.sql.Shape;
 import io.lakecache.sql.Statement;
 import io.lakecache.sql.StatementException;
 import io.lakecache.sql.TableReference;
 import io.lakecache.state.StateFiles;
 import io.lakecache.store.Threads;
+import io.lakecache.table.Row;
+import io.lakecache.table.Shape;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Clock;

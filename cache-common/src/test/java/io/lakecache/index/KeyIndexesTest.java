@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakecache.NodeCache;
 import io.lakecache.config.Budget;
+import io.lakecache.config.KeyIndex;
 import io.lakecache.config.NodeSettings;
 import io.lakecache.filter.Value;
 import io.lakecache.key.FileVersion;

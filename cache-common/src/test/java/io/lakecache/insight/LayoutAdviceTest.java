@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counts;
 import io.lakecache.sql.Dialect;
-import io.lakecache.sql.Row;
+import io.lakecache.table.Row;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakecache.sql.Statement.CacheSelect;
 import io.lakecache.store.Hold;
+import io.lakecache.table.Shape;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;

@@ -1,7 +1,7 @@
 package io.lakecache.spark;
 
 import com.google.common.base.Suppliers;
-import io.lakecache.index.KeyIndex;
+import io.lakecache.config.KeyIndex;
 import io.lakecache.metrics.Refusals;
 import io.lakecache.placement.TaskPlanner;
 import io.lakecache.spark.joins.JoinFilter;
@@ -13,6 +13,7 @@ import io.lakecache.spark.plan.FilterNotes;
 import io.lakecache.spark.plan.LakecacheScanExec;
 import io.lakecache.spark.plan.ScanSpec;
 import io.lakecache.spark.scans.Scans;
+import io.lakecache.spark.scans.TableVersions;
 import io.lakecache.spark.warmup.SparkWarmups;
 import io.lakecache.warmup.WarmupService;
 import java.util.ArrayDeque;
@@ -84,7 +85,7 @@ final class ScanRule extends Rule<SparkPlan> {
 
     /** The graph is made for the first scan that asks: in most stages of an adaptive plan, none does. */
     private Function<SparkPlan, List<JoinFilter>> joinFilters(SparkPlan plan) {
-        Supplier<JoinGraph> graph = Suppliers.memoize(() -> new JoinGraph(plan));
+        Supplier<JoinGraph> graph = Suppliers.memoize(() -> new JoinGraph(plan, TableVersions::of));
         return scan -> {
             try {
                 return graph.get().filters(scan);

@@ -64,10 +64,10 @@ class InsightTest {
     @ParameterizedTest
     @ValueSource(strings = {"parquet", "delta", "iceberg TBLPROPERTIES ('read.split.target-size' = '100000')"})
     void theAdvisedStatementSortsTheTable(String using) {
-        String table = TestSpark.create(using, "SELECT id, id * 7919 % 1000 `k y` FROM range(0, 100000, 1, 10)");
-        cached("SELECT sum(id) FROM " + table + " WHERE `k y` = 333");
+        String table = TestSpark.create(using, "SELECT id, id * 7919 % 1000 `k-y` FROM range(0, 100000, 1, 10)");
+        cached("SELECT sum(id) FROM " + table + " WHERE `k-y` = 333");
         assertThat(rows("layout, sort_columns, estimated_gain > 0.8", "layout_advice", table))
-                .containsExactly("sort,k y,true");
+                .containsExactly("sort,k-y,true");
 
         String statement = rows("statement", "layout_advice", table).get(0);
         TestSpark.with(
@@ -76,7 +76,7 @@ class InsightTest {
                 () -> SPARK.sql(statement).collectAsList());
         String sorted = table + (using.equals("parquet") ? "_sorted" : "");
         assertThat(SPARK.sql("SELECT count(DISTINCT input_file) FROM (SELECT input_file_name() input_file FROM "
-                                + sorted + " WHERE `k y` = 333)")
+                                + sorted + " WHERE `k-y` = 333)")
                         .head()
                         .getLong(0))
                 .isLessThanOrEqualTo(2);

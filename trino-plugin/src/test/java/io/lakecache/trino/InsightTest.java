@@ -34,7 +34,7 @@ class InsightTest {
                         "filter_text LIKE '%17%', runs, hits, misses, hit_rate, saved_bytes > 0, not_cached_because",
                         "cache_filters",
                         table))
-                .contains(Arrays.asList(true, 2L, 10L, 10L, 0.5, true, null))
+                .contains(Arrays.asList(true, 2L, 40L, 40L, 0.5, true, null))
                 .anySatisfy(row -> assertThat(row.getLast()).asString().contains("max-selectivity"));
         assertThat(rows(LAKE, "layer, hits, hit_rate", "cache_usage", table)).contains(List.of("rowCache", 10L, 1.0));
         assertThat(rows(LAKE, "reason", "cache_refusals", table).toString()).contains("metadata column");

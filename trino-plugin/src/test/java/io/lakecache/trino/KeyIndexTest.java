@@ -55,11 +55,14 @@ class KeyIndexTest {
         assertThat(count(table, "id IN (5, 6, 7, 99999)").value()).isEqualTo(3L);
         assertThat(found(table + " FOR VERSION AS OF " + before, "id = 5")).isEqualTo(1L);
 
-        Session hasty = Session.builder(TestLake.STOCK).setCatalogSessionProperty("stock", "expire_snapshots_min_retention", "0s").setCatalogSessionProperty("stock", "remove_orphan_files_min_retention", "0s").build();
-for (String procedure : List.of("optimize", "expire_snapshots('0s')", "remove_orphan_files('0s')")) {
-RUNNER.execute(hasty, "ALTER TABLE %s EXECUTE %s".formatted(table, procedure));
-}
-Instant deadline = Instant.now().plusSeconds(60);
+        Session hasty = Session.builder(TestLake.STOCK)
+                .setCatalogSessionProperty("stock", "expire_snapshots_min_retention", "0s")
+                .setCatalogSessionProperty("stock", "remove_orphan_files_min_retention", "0s")
+                .build();
+        for (String procedure : List.of("optimize", "expire_snapshots('0s')", "remove_orphan_files('0s')")) {
+            RUNNER.execute(hasty, "ALTER TABLE %s EXECUTE %s".formatted(table, procedure));
+        }
+        Instant deadline = Instant.now().plusSeconds(60);
         while (count(table, "id = 7").count(Counter.INDEX_MISSES) > 0) {
             assertThat(Instant.now())
                     .as("the new file is indexed in the background")

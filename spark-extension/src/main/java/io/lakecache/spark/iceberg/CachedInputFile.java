@@ -1,6 +1,5 @@
 package io.lakecache.spark.iceberg;
 
-import java.io.InterruptedIOException;
 import io.lakecache.NodeCache;
 import io.lakecache.block.CachedFile;
 import io.lakecache.block.CachedStream;
@@ -9,6 +8,7 @@ import io.lakecache.spark.node.SparkNode;
 import io.lakecache.spark.node.StorageRights;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
@@ -85,24 +85,25 @@ record CachedInputFile(InputFile stock, StorageRights rights) implements InputFi
 
     private void fetch(long position, byte[] buffer, int offset, int length) throws IOException {
         try (SeekableInputStream in = stock.newStream()) {
-if (!(in instanceof RangeReadable ranged && readRange(ranged, position, buffer, offset, length))) {
-in.seek(position);
-IOUtil.readFully(in, buffer, offset, length);
-}
-}
-}
+            if (!(in instanceof RangeReadable ranged && readRange(ranged, position, buffer, offset, length))) {
+                in.seek(position);
+                IOUtil.readFully(in, buffer, offset, length);
+            }
+        }
+    }
 
-/** Iceberg retries a stream that breaks off, but not a range. So the stream takes over, and its errors are the ones to report. */
-private static boolean readRange(RangeReadable in, long position, byte[] buffer, int offset, int length) throws InterruptedIOException {
-try {
-in.readFully(position, buffer, offset, length);
-return true;
-} catch (IOException e) {
-if (Thread.currentThread().isInterrupted()) {
-throw new InterruptedIOException(e.getMessage());
-}
-return false;
-}
+    /** Iceberg retries a stream that breaks off, but not a range. So the stream takes over, and its errors are the ones to report. */
+    private static boolean readRange(RangeReadable in, long position, byte[] buffer, int offset, int length)
+            throws InterruptedIOException {
+        try {
+            in.readFully(position, buffer, offset, length);
+            return true;
+        } catch (IOException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new InterruptedIOException(e.getMessage());
+            }
+            return false;
+        }
     }
 
     private static final class Stream extends SeekableInputStream implements RangeReadable {

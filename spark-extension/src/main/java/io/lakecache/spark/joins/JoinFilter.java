@@ -1,7 +1,10 @@
 package io.lakecache.spark.joins;
 
+import io.lakecache.key.Fingerprint;
 import io.lakecache.spark.node.Scala;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -19,13 +22,15 @@ import scala.collection.immutable.Seq;
  * @param probeKeys over the scan's output
  * @param reducers the filters that other joins put on {@code build}
  * @param buildRows an estimate for its whole table
+ * @param versions identifies the rows of a leaf of {@code build}, at their version or regardless of it
  */
 public record JoinFilter(
         List<Expression> probeKeys,
         LogicalPlan build,
         List<Expression> buildKeys,
         List<JoinFilter> reducers,
-        double buildRows) {
+        double buildRows,
+        BiFunction<LogicalPlan, Boolean, Optional<Fingerprint>> versions) {
     /** Equal for the filters of one query that keep the same rows of scans with this output. */
     Object canonical(Seq<Attribute> output) {
         return List.of(

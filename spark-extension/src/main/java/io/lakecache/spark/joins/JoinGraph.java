@@ -1,5 +1,6 @@
 package io.lakecache.spark.joins;
 
+import io.lakecache.key.Fingerprint;
 import io.lakecache.spark.keys.Terms;
 import io.lakecache.spark.node.Scala;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
@@ -17,6 +19,7 @@ import org.apache.spark.sql.catalyst.plans.LeftAnti$;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
@@ -36,8 +39,11 @@ public final class JoinGraph {
     private final IdentityHashMap<SparkPlan, Optional<JoinSide>> sides = new IdentityHashMap<>();
     private final Map<SparkPlan, Integer> exchanges = new HashMap<>();
 
-    /** Every expression of the plan must be deterministic. */
-    public JoinGraph(SparkPlan plan) {
+    private final BiFunction<LogicalPlan, Boolean, Optional<Fingerprint>> versions;
+
+    /** Every expression of the plan must be deterministic. {@code versions} is for {@link JoinFilter}. */
+    public JoinGraph(SparkPlan plan, BiFunction<LogicalPlan, Boolean, Optional<Fingerprint>> versions) {
+        this.versions = versions;
         List<SparkPlan> nodes = nodes(plan).toList();
         List<BaseJoinExec> joins = nodes.stream()
                 .filter(node ->
@@ -78,7 +84,7 @@ public final class JoinGraph {
         return selective
                 ? build.providing(edge.build().keys(), reducers)
                         .map(plan -> new JoinFilter(
-                                edge.probe().keys(), plan, edge.build().keys(), reducers, build.rows()))
+                                edge.probe().keys(), plan, edge.build().keys(), reducers, build.rows(), versions))
                 : Optional.empty();
     }
 

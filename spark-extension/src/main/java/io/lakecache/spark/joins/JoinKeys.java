@@ -12,7 +12,6 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.spark.api.java.JavaRDD;
@@ -47,15 +46,12 @@ public final class JoinKeys {
 
     private final SparkSession session;
     private final Fingerprint scope;
-    private final BiFunction<LogicalPlan, Boolean, Optional<Fingerprint>> tables;
+
     private final IdentityHashMap<LogicalPlan, Optional<Fingerprint>> versions = new IdentityHashMap<>();
 
-    /** {@code tables} identifies a leaf's rows, at their version or regardless of it. */
-    public JoinKeys(
-            SparkSession session, Fingerprint scope, BiFunction<LogicalPlan, Boolean, Optional<Fingerprint>> tables) {
+    public JoinKeys(SparkSession session, Fingerprint scope) {
         this.session = session;
         this.scope = scope;
-        this.tables = tables;
     }
 
     /** Names the filter's other side, for counting its runs. Empty if its keys cannot be cached. */
@@ -113,8 +109,9 @@ public final class JoinKeys {
         return PlanKey.of(
                 JoinFilter.project(read, filter.build()),
                 leaf -> versioned
-                        ? versions.computeIfAbsent(leaf, table -> tables.apply(table, true))
-                        : tables.apply(leaf, false));
+                        ? versions.computeIfAbsent(
+                                leaf, table -> filter.versions().apply(table, true))
+                        : filter.versions().apply(leaf, false));
     }
 
     private Optional<KeySet> run(JoinFilter filter, List<Expression> reductions) {

@@ -3,7 +3,6 @@ package io.lakecache.spark.joins;
 import io.lakecache.spark.keys.Terms;
 import io.lakecache.spark.node.Rewrites;
 import io.lakecache.spark.node.Scala;
-import io.lakecache.spark.plan.LakecacheScanExec;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -85,7 +84,7 @@ record Lineage(SparkPlan leaf, List<Expression> keys, boolean reachable) {
                 || node instanceof InputAdapter
                 || node instanceof WholeStageCodegenExec
                 || node instanceof AQEShuffleReadExec
-                || node instanceof LakecacheScanExec;
+                || node instanceof PassesRows;
     }
 
     private static boolean provides(SparkPlan node, List<Expression> keys) {

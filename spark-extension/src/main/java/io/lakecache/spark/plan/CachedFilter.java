@@ -15,7 +15,6 @@ import io.lakecache.spark.node.Scala;
 import io.lakecache.spark.node.Settings;
 import io.lakecache.spark.node.SparkNode;
 import io.lakecache.spark.read.ScanKey;
-import io.lakecache.spark.scans.TableVersions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,7 +67,7 @@ public record CachedFilter(
         Map<String, String> settings = SessionKey.settings(scan.sparkContext(), session);
         Fingerprint scope = SessionKey.of(scan.sparkContext(), session, settings);
         Terms terms = Terms.over(output, columnIds);
-        JoinKeys joinKeys = new JoinKeys(scan.session(), scope, TableVersions::of);
+        JoinKeys joinKeys = new JoinKeys(scan.session(), scope);
         ScanConjuncts conjuncts = new ScanConjuncts(spec, terms, joinKeys);
         if (!wholeOnly) {
             conjuncts.dropInferredNullChecks();

@@ -1,8 +1,8 @@
 package io.lakecache.spark.plan;
 
+import io.lakecache.config.KeyIndex;
 import io.lakecache.filter.Term;
 import io.lakecache.index.KeyHash;
-import io.lakecache.index.KeyIndex;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.spark.joins.JoinFilter;
 import io.lakecache.spark.joins.JoinKeys;

@@ -2,7 +2,9 @@ package io.lakecache.spark.plan;
 
 import io.lakecache.metrics.Refusals;
 import io.lakecache.spark.joins.CanonicalJoins;
+import io.lakecache.spark.joins.PassesRows;
 import io.lakecache.spark.node.Scala;
+import io.lakecache.spark.read.ScanMetrics;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +29,7 @@ import scala.collection.immutable.Seq;
  * Stands directly above a stock scan, which stays in the plan for Spark's rules and tools. It either runs that scan, or
  * reads the same ranges through the caches.
  */
-public final class LakecacheScanExec extends SparkPlan {
+public final class LakecacheScanExec extends SparkPlan implements PassesRows {
     private static final long serialVersionUID = 1;
     private static final Logger LOG = LoggerFactory.getLogger(LakecacheScanExec.class);
 
@@ -47,7 +49,7 @@ public final class LakecacheScanExec extends SparkPlan {
         this.spec = spec;
         this.planners = planners;
         this.cacheMetrics = new ScanMetrics(
-                scan, planners.of(scan, spec).map(ScanPlanner::table).orElse(""), spec);
+                scan, planners.of(scan, spec).map(ScanPlanner::table).orElse(""), spec.conjuncts());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.lakecache.spark.plan;
 
 import io.lakecache.placement.TaskPlanner;
+import io.lakecache.spark.read.ScanMetrics;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

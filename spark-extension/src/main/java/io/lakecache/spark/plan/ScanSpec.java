@@ -1,7 +1,7 @@
 package io.lakecache.spark.plan;
 
+import io.lakecache.config.KeyIndex;
 import io.lakecache.fetch.Warming;
-import io.lakecache.index.KeyIndex;
 import io.lakecache.insight.ScannedTable;
 import io.lakecache.placement.TaskPlanner;
 import io.lakecache.spark.joins.JoinFilter;

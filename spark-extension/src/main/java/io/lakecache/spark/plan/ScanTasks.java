@@ -7,6 +7,7 @@ import io.lakecache.placement.RangeSummary;
 import io.lakecache.placement.TaskPlanner;
 import io.lakecache.scan.ScanRange;
 import io.lakecache.spark.node.SparkNode;
+import io.lakecache.spark.read.ScanMetrics;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -12,8 +12,6 @@ import io.lakecache.scan.RangeRead;
 import io.lakecache.scan.ScanFilter;
 import io.lakecache.scan.ScanRange;
 import io.lakecache.spark.node.SparkNode;
-import io.lakecache.spark.plan.RangeReports;
-import io.lakecache.spark.plan.ScanMetrics;
 import io.lakecache.spark.read.VectorFormat.Chunk;
 import java.io.IOException;
 import java.io.Serializable;

@@ -2,9 +2,9 @@ package io.lakecache.spark.read;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakecache.config.KeyIndex;
 import io.lakecache.index.IndexedRange;
 import io.lakecache.index.KeyHash;
-import io.lakecache.index.KeyIndex;
 import io.lakecache.index.KeyIndexes;
 import io.lakecache.index.SegmentBuilder;
 import io.lakecache.key.Fingerprint;

@@ -1,6 +1,6 @@
 package io.lakecache.spark.system;
 
-import io.lakecache.sql.Row;
+import io.lakecache.table.Row;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;

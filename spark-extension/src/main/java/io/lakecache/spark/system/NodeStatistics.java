@@ -1,13 +1,14 @@
 package io.lakecache.spark.system;
 
+import org.apache.spark.util.Utils;
 import io.lakecache.NodeCache;
 import io.lakecache.config.Budgets;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counts;
 import io.lakecache.metrics.Usage;
 import io.lakecache.spark.node.SparkNode;
-import io.lakecache.sql.Row;
-import io.lakecache.sql.Shape;
+import io.lakecache.table.Row;
+import io.lakecache.table.Shape;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
@@ -45,8 +46,8 @@ public final class NodeStatistics {
         return SparkNode.get().state(NodeStatistics.class, () -> new NodeStatistics(context));
     }
 
-    /** Returns the budgets that the executor is to have. */
-    public synchronized Budgets.Changes receive(Report report) {
+    /** Returns the budgets that the executor is to have, serialised: its network threads cannot load our classes. */
+public synchronized byte[] receive(Report report) {
         if (!values.containsKey(report.node())) {
             forgetDeparted();
         }
@@ -57,7 +58,7 @@ public final class NodeStatistics {
             usage.put(report.node(), report.usage());
         }
         report.filters().forEach(own().counters().filters()::add);
-        return own().budgets().changes();
+        return Utils.serialize(own().budgets().changes());
     }
 
     /** The sums over the driver and the executors. */

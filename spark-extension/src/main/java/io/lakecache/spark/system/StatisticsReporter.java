@@ -1,5 +1,7 @@
 package io.lakecache.spark.system;
 
+import static java.util.Objects.requireNonNull;
+import org.apache.spark.util.Utils;
 import io.lakecache.NodeCache;
 import io.lakecache.config.Budgets;
 import io.lakecache.metrics.Usage;
@@ -42,7 +44,7 @@ public final class StatisticsReporter implements AutoCloseable {
                     usageIfDue(values),
                     cache.counters().filters().take()));
             sent = values;
-            cache.budgets().adopt((Budgets.Changes) budgets);
+            cache.budgets().adopt(Utils.deserialize((byte[]) budgets, requireNonNull(Budgets.class.getClassLoader())));
         } catch (Exception e) {
             LOG.debug("Cannot send statistics to the driver", e);
         }

@@ -2,8 +2,8 @@ package io.lakecache.spark.system;
 
 import io.lakecache.spark.warmup.Shapes;
 import io.lakecache.spark.warmup.SparkWarmups;
-import io.lakecache.sql.Row;
-import io.lakecache.sql.Shape;
+import io.lakecache.table.Row;
+import io.lakecache.table.Shape;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;

@@ -1,8 +1,8 @@
 package io.lakecache.spark.warmup;
 
 import io.lakecache.spark.node.Scala;
-import io.lakecache.sql.Row;
-import io.lakecache.sql.Shape;
+import io.lakecache.table.Row;
+import io.lakecache.table.Shape;
 import java.util.List;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

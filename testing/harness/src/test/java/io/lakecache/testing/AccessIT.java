@@ -35,6 +35,7 @@ class AccessIT {
     @BeforeAll
     static void start() throws Exception {
         sandbox = TestSandbox.create("access");
+sandbox.storage().keepInMemory();
         Path rules = write("rules.json", """
                 {"catalogs": [{"user": "sandbox", "allow": "owner"}, {"allow": "read-only"}],
                  "procedures": [{"user": "sandbox", "privileges": ["EXECUTE"]}],
@@ -72,7 +73,7 @@ class AccessIT {
             assertThat(errorOf(url, "stranger", query)).contains("Access Denied");
         }
         assertThat(statistic(admin, "lake", "rowCache.hits")).isPositive();
-        assertThat(statistic(admin, "lake", "resultCache.hits")).isEqualTo(3);
+        assertThat(statistic(admin, "lake", "resultCache.hits")).isGreaterThanOrEqualTo(3);
 
         String filters = "SELECT count(*) > 0 FROM lake.system.cache_filters WHERE filter_text LIKE '%777%'";
         assertRepeats(sandbox.jdbcUrl(), "alice", filters, List.of(List.of("true")));

@@ -48,6 +48,8 @@ class MonitoringIT {
                 .withoutResults(Map.of(
                         "spark.master", "local-cluster[1,1,1024]",
                         "spark.ui.enabled", "true",
+"spark.metrics.conf.driver.sink.prometheusServlet.class", "org.apache.spark.metrics.sink.PrometheusServlet",
+"spark.metrics.conf.driver.sink.prometheusServlet.path", "/metrics/prometheus",
                         "spark.ui.port", Integer.toString(sparkPort),
                         "spark.sql.catalogImplementation", "in-memory"));
         spark.require("CREATE NAMESPACE lake.it");
@@ -92,7 +94,7 @@ class MonitoringIT {
                                 .replace("$cache", ".*")
                                 .replace("$__rate_interval", "1m"))
                         .toList();
-                Instant deadline = Instant.now().plusSeconds(90);
+                Instant deadline = Instant.now().plusSeconds(60);
                 // The second is the hit rate of offsets.
                 while (!(ask(address, ofJob.get(1)).at("/0/value/1").asDouble() > 0)) {
                     assertThat(Instant.now()).as(job).isBefore(deadline);

@@ -161,14 +161,15 @@ class Trino476IT {
         spark.require(create.formatted(20));
         assertThat(trino.require(query).value()).isEqualTo("63");
 
-// Hazard 35: the commits after the one that Trino knows are cleaned away behind a checkpoint.
-spark.require("ALTER TABLE again SET TBLPROPERTIES ('delta.checkpointInterval' = '2')");
-spark.require("INSERT OVERWRITE again VALUES (9)");
-for (int commit = 0; commit < 2; commit++) {
-Files.delete(sandbox.layout().objects().resolve("lake/warehouse/again/_delta_log/%020d.json".formatted(commit)));
-}
-assertThat(trino.require(query).value()).isEqualTo("9");
-}
+        // Hazard 35: the commits after the one that Trino knows are cleaned away behind a checkpoint.
+        spark.require("ALTER TABLE again SET TBLPROPERTIES ('delta.checkpointInterval' = '2')");
+        spark.require("INSERT OVERWRITE again VALUES (9)");
+        for (int commit = 0; commit < 2; commit++) {
+            Files.delete(
+                    sandbox.layout().objects().resolve("lake/warehouse/again/_delta_log/%020d.json".formatted(commit)));
+        }
+        assertThat(trino.require(query).value()).isEqualTo("9");
+    }
 
     @Test
     void aDeltaTableThatDeltaStandaloneWrites() throws Exception {

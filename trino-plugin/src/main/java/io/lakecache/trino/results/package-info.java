@@ -1,4 +1,4 @@
-/** What a catalog tells the endpoint: the versions of its tables, and the native forms of our statements. */
+/** What a catalog tells the endpoint: the versions of its tables. */
 @NullMarked
 package io.lakecache.trino.results;
 

@@ -1,7 +1,7 @@
 package io.lakecache.trino.scan;
 
+import io.lakecache.config.KeyIndex;
 import io.lakecache.fetch.Warming;
-import io.lakecache.index.KeyIndex;
 import io.lakecache.index.KeyIndexes;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.key.Folders;

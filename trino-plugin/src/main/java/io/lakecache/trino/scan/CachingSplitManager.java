@@ -1,6 +1,6 @@
 package io.lakecache.trino.scan;
 
-import io.lakecache.index.KeyIndex;
+import io.lakecache.config.KeyIndex;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.key.Folders;
 import io.lakecache.metrics.Refusals;

@@ -1,7 +1,7 @@
 package io.lakecache.trino.scan;
 
+import io.lakecache.config.KeyIndex;
 import io.lakecache.index.IndexedRange;
-import io.lakecache.index.KeyIndex;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.trino.engine.Values;
 import io.trino.spi.connector.ColumnHandle;

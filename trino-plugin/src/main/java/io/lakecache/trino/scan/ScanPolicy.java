@@ -1,6 +1,6 @@
 package io.lakecache.trino.scan;
 
-import io.lakecache.index.KeyIndex;
+import io.lakecache.config.KeyIndex;
 import io.lakecache.key.Fingerprint;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;

@@ -3,7 +3,7 @@ package io.lakecache.trino.scan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.lakecache.index.KeyIndex;
+import io.lakecache.config.KeyIndex;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.trino.engine.Conjunct;
 import io.lakecache.trino.engine.Engine;

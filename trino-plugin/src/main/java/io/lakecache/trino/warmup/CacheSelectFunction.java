@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.lakecache.sql.Dialect;
-import io.lakecache.sql.Row;
-import io.lakecache.sql.Shape;
 import io.lakecache.sql.Statement.CacheSelect;
 import io.lakecache.sql.StatementParser;
 import io.lakecache.sql.WarmupOptions;
+import io.lakecache.table.Row;
+import io.lakecache.table.Shape;
 import io.lakecache.trino.scan.ScanServices;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.SqlMap;

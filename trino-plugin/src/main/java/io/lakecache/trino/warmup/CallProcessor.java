@@ -1,8 +1,8 @@
 package io.lakecache.trino.warmup;
 
-import io.lakecache.sql.Row;
-import io.lakecache.sql.Shape;
 import io.lakecache.store.Threads;
+import io.lakecache.table.Row;
+import io.lakecache.table.Shape;
 import io.trino.spi.Page;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;

@@ -1,7 +1,7 @@
 package io.lakecache.trino.warmup;
 
-import io.lakecache.sql.Row;
-import io.lakecache.sql.Shape;
+import io.lakecache.table.Row;
+import io.lakecache.table.Shape;
 import io.lakecache.trino.scan.ScanServices;
 import io.trino.spi.Node;
 import io.trino.spi.connector.ConnectorSession;

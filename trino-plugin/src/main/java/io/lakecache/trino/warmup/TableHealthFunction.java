@@ -4,10 +4,10 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.lakecache.sql.Dialect;
-import io.lakecache.sql.Row;
-import io.lakecache.sql.Shape;
 import io.lakecache.sql.Statement;
 import io.lakecache.sql.TableReference;
+import io.lakecache.table.Row;
+import io.lakecache.table.Shape;
 import io.lakecache.trino.scan.ScanServices;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;

@@ -10,10 +10,10 @@ import io.lakecache.health.PartitionHealth;
 import io.lakecache.health.StoredFile;
 import io.lakecache.metrics.Counts;
 import io.lakecache.sql.Dialect;
-import io.lakecache.sql.Shape;
 import io.lakecache.sql.Statement.CacheSelect;
 import io.lakecache.sql.TableReference;
 import io.lakecache.sql.WarmupOptions;
+import io.lakecache.table.Shape;
 import io.lakecache.trino.scan.SplitWarmup;
 import io.lakecache.trino.scan.WarmupScans;
 import io.lakecache.warmup.Owner;
@@ -190,7 +190,7 @@ record TrinoWarmupSession(TrinoWarmups catalog, Owner owner, ConnectorSession se
     public Map<Long, Counts> filterCounts() {
         String table = Dialect.TRINO.quote(
                 List.of(catalog.name(), TrinoWarmups.SCHEMA, Shape.CACHE_FILTER_COUNTS.tableName()));
-        return NodeTable.filterCounts(run(
+        return NodeTables.filterCounts(run(
                 "SELECT filter_number, name, sum(value) FROM " + table + " GROUP BY 1, 2",
                 UUID.randomUUID().toString(),
                 WarmupOptions.NONE,

@@ -4,17 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lakecache.NodeCache;
 import io.lakecache.config.InvalidSettingException;
+import io.lakecache.config.KeyIndex;
 import io.lakecache.fetch.NewestFirst;
 import io.lakecache.health.HealthSettings;
-import io.lakecache.index.KeyIndex;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.sql.Dialect;
-import io.lakecache.sql.Row;
-import io.lakecache.sql.Shape;
 import io.lakecache.sql.Statement;
 import io.lakecache.sql.StatementException;
 import io.lakecache.sql.WarmupOptions;
 import io.lakecache.state.StateFiles;
+import io.lakecache.table.Row;
+import io.lakecache.table.Shape;
 import io.lakecache.trino.config.WarmupConfig;
 import io.lakecache.trino.files.RemoteStateFiles;
 import io.lakecache.trino.scan.ScanPolicy;
@@ -85,9 +85,9 @@ public final class TrinoWarmups implements WarmupEngine, ScanPolicy, AutoCloseab
 
     public Set<SystemTable> tables() {
         return Stream.of(
-                        Shape.TABLES.stream().map(shape -> new ShapeTable(shape, service)),
-                        Shape.REPORTS.stream().map(shape -> new ReportTable(shape, this)),
-                        NodeTable.all(services.cache(), services.self().getNodeIdentifier()))
+                        Shape.TABLES.stream().map(shape -> ShapeTable.ofService(shape, service)),
+                        Shape.REPORTS.stream().map(shape -> ShapeTable.ofReport(shape, this)),
+                        NodeTables.all(services.cache(), services.self().getNodeIdentifier()))
                 .<SystemTable>flatMap(tables -> tables)
                 .collect(Collectors.toSet());
     }

@@ -2,6 +2,7 @@ package io.lakecache.testing.bench;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakecache.testing.faults.FaultsSuite;
+import io.lakecache.testing.report.Report;
 import io.lakecache.testing.sandbox.Layout;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.SandboxException;

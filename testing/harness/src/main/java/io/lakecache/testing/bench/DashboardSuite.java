@@ -1,5 +1,6 @@
 package io.lakecache.testing.bench;
 
+import io.lakecache.testing.report.Report;
 import io.lakecache.testing.sandbox.Jcmd;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sql.Answer;

@@ -3,6 +3,8 @@ package io.lakecache.testing.bench;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.lakecache.testing.report.Report;
+import io.lakecache.testing.report.Statistics;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.SandboxException;
 import io.lakecache.testing.sql.Answer;

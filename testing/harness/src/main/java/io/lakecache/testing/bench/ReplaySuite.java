@@ -8,6 +8,8 @@ import io.lakecache.store.BenefitOrder;
 import io.lakecache.store.EntryUsed;
 import io.lakecache.store.EvictionPolicy;
 import io.lakecache.store.SegmentedLru;
+import io.lakecache.testing.report.Report;
+import io.lakecache.testing.report.Statistics;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

@@ -2,6 +2,8 @@ package io.lakecache.testing.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakecache.testing.report.Report;
+import io.lakecache.testing.report.Statistics;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.SandboxException;
 import io.lakecache.testing.sql.Answer;

@@ -3,8 +3,10 @@ package io.lakecache.testing.bench;
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.testing.bench.Contest.Side;
-import io.lakecache.testing.bench.Report.Figure;
 import io.lakecache.testing.bench.ScanFilters.Kind;
+import io.lakecache.testing.report.Report;
+import io.lakecache.testing.report.Report.Figure;
+import io.lakecache.testing.report.Statistics;
 import io.lakecache.testing.sql.Answer;
 import io.lakecache.testing.sql.TextTable;
 import java.util.ArrayList;

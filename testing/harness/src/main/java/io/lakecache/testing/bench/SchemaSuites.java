@@ -1,6 +1,7 @@
 package io.lakecache.testing.bench;
 
 import io.lakecache.testing.bench.BenchCommand.Suite;
+import io.lakecache.testing.report.Report;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.SandboxException;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package io.lakecache.testing.bench;
 
+import io.lakecache.testing.report.Statistics;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sql.Dialect;
 import io.lakecache.testing.sql.SparkSqlSession;

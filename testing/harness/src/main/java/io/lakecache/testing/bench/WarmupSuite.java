@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.lakecache.testing.bench.Contest.Side;
-import io.lakecache.testing.bench.Report.Figure;
 import io.lakecache.testing.bench.ScanFilters.Kind;
+import io.lakecache.testing.report.Report;
+import io.lakecache.testing.report.Report.Figure;
+import io.lakecache.testing.report.Statistics;
 import io.lakecache.testing.sandbox.PlainGets;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.SandboxException;

@@ -1,5 +1,7 @@
 package io.lakecache.testing.bench;
 
+import io.lakecache.testing.report.Report;
+import io.lakecache.testing.report.Statistics;
 import io.lakecache.testing.sql.Answer;
 import io.lakecache.testing.sql.Dialect;
 import java.util.ArrayList;

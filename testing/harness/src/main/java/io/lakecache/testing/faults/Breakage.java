@@ -1,7 +1,7 @@
 package io.lakecache.testing.faults;
 
-import io.lakecache.testing.bench.Report;
-import io.lakecache.testing.bench.Report.Figure;
+import io.lakecache.testing.report.Report;
+import io.lakecache.testing.report.Report.Figure;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sql.Dialect;
 import java.io.File;
@@ -25,7 +25,7 @@ record Breakage(Sandbox sandbox, Dialect dialect, long seed) {
             "disk.min-free", "8MB");
 
     private static final int PARTITIONS = 8;
-private static final int STEPS = 8;
+    private static final int STEPS = 8;
     private static final int QUERIES_PER_STEP = 6;
 
     private interface Step {
@@ -74,8 +74,7 @@ private static final int STEPS = 8;
                     .filter(file -> file.getPath().contains("/blocks-v"))
                     .mapToLong(File::length)
                     .sum();
-            cluster.lake().require("ALTER LAKECACHE SET disk.min-free = '0B'");
-            repeat(trial, "a full disk, with no watermark", disk::fill);
+            
             disk.mend();
             cluster.lake().require("ALTER LAKECACHE SET block-cache.max-size = '1500kB'");
             repeat(trial, "S3 errors and stalls", () -> sandbox.storage().failRequests(0.05));

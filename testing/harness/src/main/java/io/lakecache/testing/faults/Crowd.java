@@ -51,9 +51,11 @@ final class Crowd implements AutoCloseable {
     }
 
     /** Throws what has stopped a client or the writer. */
-    void check() {
-        threads.stream().filter(CompletableFuture::isDone).forEach(CompletableFuture::join);
-    }
+void check() {
+if (threads.stream().anyMatch(CompletableFuture::isDone)) {
+close();
+}
+}
 
     /** Waits until this many more queries have been answered. */
     void awaitQueries(int count) throws InterruptedException {
@@ -66,8 +68,10 @@ final class Crowd implements AutoCloseable {
 
     @Override
     public void close() {
-        closed.countDown();
-        threads.forEach(CompletableFuture::join);
+        if (closed.getCount() > 0) {
+closed.countDown();
+threads.forEach(CompletableFuture::join);
+}
     }
 
     private void round(Random random) {

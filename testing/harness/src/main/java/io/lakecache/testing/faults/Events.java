@@ -20,13 +20,13 @@ final class Events {
 
     private final Cluster cluster;
     private final String stock;
-private final int partitions;
+    private final int partitions;
     private final List<String> snapshots = new ArrayList<>();
     private final Map<String, Answer> expected = new HashMap<>();
 
     /** Creates it, with half a megabyte in each partition. */
-Events(Cluster cluster, int partitions) {
-this.partitions = partitions;
+    Events(Cluster cluster, int partitions) {
+        this.partitions = partitions;
         this.cluster = cluster;
         this.stock = cluster.stockCatalog() + ".faults.events";
         cluster.stock().require("CREATE SCHEMA " + cluster.stockCatalog() + ".faults");
@@ -72,7 +72,9 @@ this.partitions = partitions;
                                                 .formatted(
                                                         stock,
                                                         rows(
-                                                                partitions * PARTITION_ROWS + number * BATCH_ROWS, BATCH_ROWS, Integer.toString(number / 2 % partitions))));
+                                                                partitions * PARTITION_ROWS + number * BATCH_ROWS,
+                                                                BATCH_ROWS,
+                                                                Integer.toString(number / 2 % partitions))));
         noteSnapshot();
         expected.keySet()
                 .removeIf(query -> snapshots.subList(Math.max(0, snapshots.size() - 3), snapshots.size()).stream()

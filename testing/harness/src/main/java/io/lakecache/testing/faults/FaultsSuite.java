@@ -1,6 +1,6 @@
 package io.lakecache.testing.faults;
 
-import io.lakecache.testing.bench.Report;
+import io.lakecache.testing.report.Report;
 import io.lakecache.testing.sandbox.Directories;
 import io.lakecache.testing.sandbox.Layout;
 import io.lakecache.testing.sandbox.Sandbox;

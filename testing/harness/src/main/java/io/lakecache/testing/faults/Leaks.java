@@ -1,7 +1,7 @@
 package io.lakecache.testing.faults;
 
-import io.lakecache.testing.bench.Report;
-import io.lakecache.testing.bench.Report.Figure;
+import io.lakecache.testing.report.Report;
+import io.lakecache.testing.report.Report.Figure;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sql.Dialect;
 import java.io.IOException;

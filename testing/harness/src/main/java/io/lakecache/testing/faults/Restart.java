@@ -1,8 +1,8 @@
 package io.lakecache.testing.faults;
 
-import io.lakecache.testing.bench.Report;
-import io.lakecache.testing.bench.Report.Figure;
-import io.lakecache.testing.bench.Statistics;
+import io.lakecache.testing.report.Report;
+import io.lakecache.testing.report.Report.Figure;
+import io.lakecache.testing.report.Statistics;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.SandboxException;
 import io.lakecache.testing.sql.Answer;

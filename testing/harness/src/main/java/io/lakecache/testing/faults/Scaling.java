@@ -1,7 +1,7 @@
 package io.lakecache.testing.faults;
 
-import io.lakecache.testing.bench.Report;
-import io.lakecache.testing.bench.Report.Figure;
+import io.lakecache.testing.report.Report;
+import io.lakecache.testing.report.Report.Figure;
 import io.lakecache.testing.sandbox.Sandbox;
 import io.lakecache.testing.sandbox.SandboxException;
 import io.lakecache.testing.sql.Answer;
@@ -52,7 +52,8 @@ final class Scaling {
                             Figure.atMost("the same, after it is lost", removed / whole, 0),
                             Figure.atMost(
                                     "fetched after the second is lost, over what that one held", lost / ofSecond, 1),
-                            Figure.atMost("GB of four nodes' budgets, set to 1 before the third came", budgets / 0x1p30, 4)),
+                            Figure.atMost(
+                                    "GB of four nodes' budgets, set to 1 before the third came", budgets / 0x1p30, 4)),
                     List.of());
         }
     }

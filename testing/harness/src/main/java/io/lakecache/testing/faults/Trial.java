@@ -1,7 +1,7 @@
 package io.lakecache.testing.faults;
 
-import io.lakecache.testing.bench.Report;
-import io.lakecache.testing.bench.Report.Figure;
+import io.lakecache.testing.report.Report;
+import io.lakecache.testing.report.Report.Figure;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,9 +37,7 @@ final class Trial {
         long faults = cluster.statistic("disk.faults");
         int version = events.version();
         Crowd crowd = new Crowd(cluster, events, seed + details.size(), pause);
-        try (crowd) {
-            fault.inflict(crowd);
-        }
+        try (crowd) { fault.inflict(crowd); }
         Map<String, Object> row = new LinkedHashMap<>();
         row.put("fault", name);
         row.put("right answers", crowd.queries());

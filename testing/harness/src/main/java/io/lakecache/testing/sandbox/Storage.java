@@ -21,6 +21,7 @@ public final class Storage {
     private final Layout layout;
     private final Ports ports;
     private final Daemon daemon;
+private boolean inMemory;
 
     Storage(Layout layout) {
         this.layout = layout;
@@ -28,7 +29,12 @@ public final class Storage {
         this.daemon = new Daemon(layout.home().resolve("storage"));
     }
 
-    void start() throws IOException, InterruptedException {
+    /** Before the start. Only s3proxy's store in memory takes customers' encryption keys. */
+public void keepInMemory() {
+inMemory = true;
+}
+
+void start() throws IOException, InterruptedException {
         Files.createDirectories(layout.objects().resolve("lake"));
         Path settings = daemon.directory().resolve("storage.properties");
         Map<String, String> properties = new HashMap<>(Map.of(
@@ -53,7 +59,8 @@ public final class Storage {
                 "sandbox.counter.port",
                 Integer.toString(ports.claim("counter"))));
         properties.put("sandbox.metastore.port", Integer.toString(ports.claim("metastore")));
-        Directories.writeProperties(settings, properties);
+        properties.put("sandbox.in-memory", Boolean.toString(inMemory));
+Directories.writeProperties(settings, properties);
         daemon.start(
                 layout.classpath("storage-server"),
                 List.of(

@@ -1,5 +1,6 @@
 package io.lakecache.testing.sql;
 
+import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -14,7 +15,9 @@ import java.util.Map;
 public final class SparkSqlSession implements SqlSession {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private final Process process;
+    private static final Pattern ANSWER = Pattern.compile("^(ready$|\\{\"|\\[[{\\]])");
+
+private final Process process;
     private final Path log;
 
     /** Returns when the application is ready. */
@@ -56,7 +59,8 @@ public final class SparkSqlSession implements SqlSession {
     }
 
     private String readLine() throws IOException {
-        String line = process.inputReader(UTF_8).readLine();
+        // The JVM and Log4j write their own troubles to the same stream.
+String line = process.inputReader(UTF_8).lines().filter(ANSWER.asPredicate()).findFirst().orElse(null);
         if (line == null) {
             throw new IOException("Spark has stopped. " + Logs.tail(log));
         }

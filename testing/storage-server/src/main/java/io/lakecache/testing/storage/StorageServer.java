@@ -1,5 +1,6 @@
 package io.lakecache.testing.storage;
 
+import software.amazon.awssdk.services.s3.model.CreateBucketRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -37,7 +38,11 @@ public final class StorageServer {
         startMetastoreDatabase(
                 required(properties, "sandbox.catalog.directory"), required(properties, "sandbox.metastore.port"));
 
-        BlobStore files = BlobStores.create("filesystem-nio2", properties);
+        boolean inMemory = Boolean.parseBoolean(required(properties, "sandbox.in-memory"));
+BlobStore files = BlobStores.create(inMemory ? "transient-nio2" : "filesystem-nio2", properties);
+if (inMemory) {
+files.createContainer(CreateBucketRequest.builder().bucket("lake").build());
+}
         FaultyBlobStore faults = new FaultyBlobStore(Middlewares.wrap(files, properties, nested -> files));
         CountingBlobStore store = new CountingBlobStore(faults);
         S3Proxy.Builder.fromProperties(properties).blobStore(store).build().start();

@@ -9,7 +9,7 @@ import io.airlift.log.Logger;
 import io.lakecache.result.Flight;
 import io.lakecache.result.ResultCache;
 import io.lakecache.sql.StatementException;
-import io.lakecache.trino.results.NativeForms;
+import io.lakecache.trino.sql.NativeForms;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;

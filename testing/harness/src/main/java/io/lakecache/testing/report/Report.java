@@ -1,4 +1,4 @@
-package io.lakecache.testing.bench;
+package io.lakecache.testing.report;
 
 import static java.util.stream.Collectors.joining;
 
@@ -27,7 +27,7 @@ public record Report(String title, List<Map<String, Object>> details, List<Figur
         }
     }
 
-    String text() {
+    public String text() {
         TextTable table = new TextTable(List.copyOf(details.getFirst().keySet()));
         details.forEach(row -> table.add(row.values().stream().map(Report::cell).toList()));
         TextTable summary = new TextTable(List.of("figure", "measured", "target", ""));

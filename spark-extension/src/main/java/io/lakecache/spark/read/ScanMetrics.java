@@ -1,4 +1,4 @@
-package io.lakecache.spark.plan;
+package io.lakecache.spark.read;
 
 import static java.util.stream.Collectors.joining;
 
@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.spark.SparkContext;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
@@ -42,13 +43,13 @@ public final class ScanMetrics implements Serializable {
                 .build();
     }
 
-    ScanMetrics(SparkPlan scan, String table, ScanSpec spec) {
+    public ScanMetrics(SparkPlan scan, String table, List<Expression> conjuncts) {
         SparkContext context = scan.sparkContext();
         outputRows = scan.longMetric("numOutputRows");
         SHOWN.forEach((counter, name) -> metrics.put(counter, SQLMetrics.createMetric(context, name)));
         Fingerprint.Builder name = Fingerprint.of(table);
         // Only what is shown depends on this name, so the printed form will do, less its attributes' ids.
-        spec.conjuncts().forEach(conjunct -> name.add(conjunct.toString().replaceAll("#\\d+", "")));
+        conjuncts.forEach(conjunct -> name.add(conjunct.toString().replaceAll("#\\d+", "")));
         scanName = name.build().toString();
     }
 

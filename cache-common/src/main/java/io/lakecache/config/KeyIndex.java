@@ -1,4 +1,4 @@
-package io.lakecache.index;
+package io.lakecache.config;
 
 import java.io.Serializable;
 import java.util.List;

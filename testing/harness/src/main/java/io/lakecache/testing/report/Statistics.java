@@ -1,4 +1,4 @@
-package io.lakecache.testing.bench;
+package io.lakecache.testing.report;
 
 import java.util.Collection;
 import java.util.function.ToDoubleFunction;
@@ -12,7 +12,7 @@ public final class Statistics {
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
-    static <T> double geometricMean(Collection<T> samples, ToDoubleFunction<T> value) {
+    public static <T> double geometricMean(Collection<T> samples, ToDoubleFunction<T> value) {
         return Math.exp(
                 samples.stream().mapToDouble(value).map(Math::log).average().orElseThrow());
     }

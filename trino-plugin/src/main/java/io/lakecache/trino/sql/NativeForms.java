@@ -1,16 +1,16 @@
-package io.lakecache.trino.results;
+package io.lakecache.trino.sql;
 
 import static java.util.stream.Collectors.joining;
 
 import io.lakecache.config.Layer;
 import io.lakecache.sql.Dialect;
 import io.lakecache.sql.Recurrence;
-import io.lakecache.sql.Shape;
 import io.lakecache.sql.Statement;
 import io.lakecache.sql.StatementParser;
 import io.lakecache.sql.TablePattern;
 import io.lakecache.sql.TableReference;
 import io.lakecache.sql.WarmupOptions;
+import io.lakecache.table.Shape;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -3,32 +3,26 @@ package io.lakecache.trino.warmup;
 import io.lakecache.NodeCache;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counts;
-import io.lakecache.sql.Row;
-import io.lakecache.sql.Shape;
-import io.trino.spi.connector.ConnectorPageSource;
-import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.ConnectorTableMetadata;
-import io.trino.spi.connector.ConnectorTransactionHandle;
-import io.trino.spi.connector.FixedPageSource;
-import io.trino.spi.connector.SystemTable;
-import io.trino.spi.predicate.TupleDomain;
+import io.lakecache.table.Row;
+import io.lakecache.table.Shape;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A table to which each node gives its own rows. Workers check no rights, so none holds a literal. */
-record NodeTable(Shape shape, Supplier<List<Row>> rows) implements SystemTable {
-    static Stream<NodeTable> all(NodeCache cache, String node) {
+/** The tables to which each node gives its own rows. Workers check no rights, so none holds a literal. */
+final class NodeTables {
+    private NodeTables() {}
+
+    static Stream<ShapeTable> all(NodeCache cache, String node) {
         return Stream.of(
-                new NodeTable(
+                ShapeTable.ofNodes(
                         Shape.CACHE_STATISTICS,
                         () -> cache.statistics().entrySet().stream()
                                 .map(value -> Row.of(node, value.getKey(), value.getValue()))
                                 .toList()),
-                new NodeTable(Shape.CACHE_USAGE, () -> cache.usage().rows(node, cache.tableNames())),
-                new NodeTable(
+                ShapeTable.ofNodes(Shape.CACHE_USAGE, () -> cache.usage().rows(node, cache.tableNames())),
+                ShapeTable.ofNodes(
                         Shape.CACHE_FILTER_COUNTS,
                         () -> cache.counters().filters().read().entrySet().stream()
                                 .flatMap(filter -> filter.getValue().values().entrySet().stream()
@@ -50,21 +44,5 @@ record NodeTable(Shape shape, Supplier<List<Row>> rows) implements SystemTable {
                         new Counts(Map.of(counter, Long.valueOf(row.get(2)))),
                         Counts::plus)));
         return counts;
-    }
-
-    @Override
-    public Distribution getDistribution() {
-        return Distribution.ALL_NODES;
-    }
-
-    @Override
-    public ConnectorTableMetadata getTableMetadata() {
-        return Shapes.table(shape);
-    }
-
-    @Override
-    public ConnectorPageSource pageSource(
-            ConnectorTransactionHandle transaction, ConnectorSession session, TupleDomain<Integer> constraint) {
-        return new FixedPageSource(List.of(Shapes.page(shape, rows.get(), session)));
     }
 }

@@ -1,4 +1,4 @@
-package io.lakecache.sql;
+package io.lakecache.table;
 
 import java.util.Arrays;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.lakecache.spark.plan;
+package io.lakecache.spark.read;
 
 import io.lakecache.placement.RangeSummary;
 import io.lakecache.spark.node.SparkNode;
