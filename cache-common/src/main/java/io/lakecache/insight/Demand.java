@@ -20,7 +20,9 @@ record Demand(FilterFacts facts, long runs, double ranges, double selectivity) {
     /** A filter that was never learnt is taken to be like {@code alike}, the sum of those on the same columns. */
     static Demand of(ObservedFilter filter, Counts alike) {
         Counts measured =
-                filter.counts().sum(Counter.KNOWN_RANGES, Counter.PREDICATE_GIVEN_UP, Counter.PREDICATE_UNSELECTIVE) > 0 ? filter.counts() : alike;
+                filter.counts().sum(Counter.KNOWN_RANGES, Counter.PREDICATE_GIVEN_UP, Counter.PREDICATE_UNSELECTIVE) > 0
+                        ? filter.counts()
+                        : alike;
         double known = (double) measured.sum(Counter.KNOWN_RANGES);
         double unselective = (double) measured.sum(Counter.PREDICATE_GIVEN_UP, Counter.PREDICATE_UNSELECTIVE);
         double matching = (double) measured.sum(Counter.MATCHING_ROWS) / Math.max(1, measured.sum(Counter.KNOWN_ROWS));

@@ -30,7 +30,11 @@ public record ObservedFilter(FilterFacts facts, long runs, Instant lastRun, Coun
     /** Null if it is cached in most of its ranges. */
     public @Nullable String whyNotCached() {
         long cached = counts.sum(Counter.PREDICATE_HITS, Counter.PREDICATE_LEARNT);
-if (counts.sum(Counter.PREDICATE_GIVEN_UP, Counter.PREDICATE_UNSELECTIVE) > cached) { return "it matches more rows than " + Admission.MAX_SELECTIVITY + " allows"; } else if (cached > 0) { return null; } else if (runs < facts.minRuns()) {
+        if (counts.sum(Counter.PREDICATE_GIVEN_UP, Counter.PREDICATE_UNSELECTIVE) > cached) {
+            return "it matches more rows than " + Admission.MAX_SELECTIVITY + " allows";
+        } else if (cached > 0) {
+            return null;
+        } else if (runs < facts.minRuns()) {
             return "it has run fewer times than " + Admission.MIN_RUNS;
         }
         return misses() > 0

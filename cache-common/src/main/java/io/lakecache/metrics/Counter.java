@@ -13,7 +13,7 @@ public enum Counter {
     PREDICATE_MISSES("predicateCache.misses"),
     PREDICATE_LEARNT("predicateCache.learnt"),
     PREDICATE_GIVEN_UP("predicateCache.givenUp"),
-PREDICATE_UNSELECTIVE("predicateCache.unselective"),
+    PREDICATE_UNSELECTIVE("predicateCache.unselective"),
     SKIPPED_ROWS("predicateCache.skippedRows"),
     SKIPPED_BYTES("predicateCache.skippedBytes"),
     SAVED_MICROS("predicateCache.savedMicros"),

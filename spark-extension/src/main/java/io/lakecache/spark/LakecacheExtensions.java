@@ -27,7 +27,8 @@ public final class LakecacheExtensions extends AbstractFunction1<SparkSessionExt
     public BoxedUnit apply(SparkSessionExtensions extensions) {
         // Now, because the session is about to open its warehouse's file system, which Hadoop then keeps.
         Scala.list(SparkContext$.MODULE$.getActive().toList()).forEach(Installation::install);
-        extensions.injectParser((session, next) -> new LakecacheParser(next));
+        // With Hive support, Spark 4.1.2 leaves out the hint rules of extensions, so the parser does their work too.
+        extensions.injectParser((session, next) -> new LakecacheParser(next, () -> configureCatalogs(session)));
         extensions.injectHintResolutionRule(CatalogRule::new);
         extensions.injectPostHocResolutionRule(WriteGateRule::new);
         extensions.injectPlanNormalizationRule(ResultRule::new);
@@ -50,6 +51,16 @@ public final class LakecacheExtensions extends AbstractFunction1<SparkSessionExt
         return BoxedUnit.UNIT;
     }
 
+    private static void configureCatalogs(SparkSession session) {
+        SQLConf conf = session.sessionState().conf();
+        if (!conf.contains(SystemCatalog.SETTING)) {
+            conf.setConfString(SystemCatalog.SETTING, SystemCatalog.class.getName());
+        }
+        if (Libraries.HAS_ICEBERG) {
+            IcebergCatalogs.putCacheUnderFileIo(conf);
+        }
+    }
+
     /** Leaves the plan alone. It runs before any catalog is loaded, which is the moment to configure them. */
     private static final class CatalogRule extends Rule<LogicalPlan> {
         private final SparkSession session;
@@ -60,13 +71,8 @@ public final class LakecacheExtensions extends AbstractFunction1<SparkSessionExt
 
         @Override
         public LogicalPlan apply(LogicalPlan plan) {
-            SQLConf conf = session.sessionState().conf();
-            if (!conf.contains(SystemCatalog.SETTING)) {
-                conf.setConfString(SystemCatalog.SETTING, SystemCatalog.class.getName());
-            }
-            if (Libraries.HAS_ICEBERG) {
-                IcebergCatalogs.putCacheUnderFileIo(conf);
-            }
+            configureCatalogs(session);
+
             return plan;
         }
     }

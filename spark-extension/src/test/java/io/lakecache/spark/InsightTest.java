@@ -47,9 +47,12 @@ class InsightTest {
     void filtersAreForThoseWhoMayReadTheTableAndSettingsForAdministrators() {
         String table = createNumbers("parquet");
         compare("SELECT count(*) FROM " + table + " WHERE s || 'b' = 'secret'");
+        compare("SELECT count(*) FROM %s WHERE v = (SELECT max(id) FROM range(4243))".formatted(table));
         TestSpark.FORBIDDEN.add("bob " + table);
         CurrentUserContext.CURRENT_USER().set("alice");
-        assertThat(rows("filter_text", "cache_filters", table).toString()).contains("secret");
+        assertThat(rows("filter_text", "cache_filters", table).toString())
+                .contains("secret", "(a subquery)")
+                .doesNotContain("4242");
         CurrentUserContext.CURRENT_USER().set("bob");
         assertThat(rows("filter_text", "cache_filters", table)).isEmpty();
         for (String statement : List.of(

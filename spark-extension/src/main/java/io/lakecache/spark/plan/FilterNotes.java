@@ -21,6 +21,8 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.PrettyAttribute;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +64,7 @@ public record FilterNotes(SparkContext context, @Nullable ScannedTable table) {
     }
 
     private static FilterFacts facts(ScannedTable table, ScanConjuncts conjuncts, Terms terms, Admission admission) {
-        List<Attribute> read = Stream.concat(conjuncts.own().stream(), conjuncts.joinKeys().stream())
+        List<Attribute> read = Stream.concat(conjuncts.written().stream(), conjuncts.joinKeys().stream())
                 .flatMap(part -> Scala.list(part.references().toSeq()).stream())
                 .toList();
         List<String> names = read.stream().map(Attribute::name).toList();
@@ -72,18 +74,24 @@ public record FilterNotes(SparkContext context, @Nullable ScannedTable table) {
         Map<Fingerprint, String> sortable = new HashMap<>();
         read.forEach(column -> terms.id(column).ifPresent(id -> sortable.put(id, column.name())));
         String text = Stream.concat(
-                        conjuncts.own().stream().map(FilterNotes::text),
+                        conjuncts.written().stream().map(FilterNotes::text),
                         conjuncts.joinKeys().stream().map(key -> text(key) + " IN (the keys of a join)"))
                 .collect(joining(" AND "));
         return FilterFacts.of(table, text, names, conjuncts.terms(), sortable, admission);
     }
 
     private static String text(Expression part) {
-        return Rewrites.replace(
-                        part,
-                        node -> node instanceof AttributeReference column
-                                ? column.withQualifier(Scala.seq(List.of()))
-                                : null)
-                .sql();
+        try {
+            return Rewrites.replace(
+                            part,
+                            node -> node instanceof AttributeReference column
+                                    ? column.withQualifier(Scala.seq(List.of()))
+                                    : node instanceof PlanExpression<?>
+                                            ? new PrettyAttribute("(a subquery)", node.dataType())
+                                            : null)
+                    .sql();
+        } catch (RuntimeException | StackOverflowError e) {
+            return part.prettyName() + "(...)";
+        }
     }
 }

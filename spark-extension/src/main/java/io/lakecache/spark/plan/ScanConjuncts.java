@@ -30,6 +30,7 @@ final class ScanConjuncts {
     private final Map<Fingerprint, Expression> own = new HashMap<>();
     private final Map<Fingerprint, Join> joins = new HashMap<>();
 
+    private final Map<Fingerprint, Expression> asWritten = new HashMap<>();
     private boolean leftOut;
 
     private record Join(Fingerprint probe, List<Expression> probeKeys, Supplier<Optional<KeySet>> keys) {}
@@ -43,6 +44,7 @@ final class ScanConjuncts {
                             term -> {
                                 terms.put(term.id(), term);
                                 own.putIfAbsent(term.id(), conjunct);
+                                asWritten.putIfAbsent(term.id(), written);
                             },
                             () -> leftOut = true);
         }
@@ -84,9 +86,10 @@ final class ScanConjuncts {
         return leftOut;
     }
 
-    List<Expression> own() {
+    /** Without the results of subqueries, which are the data of other tables. */
+    List<Expression> written() {
         return terms.keySet().stream()
-                .flatMap(id -> Stream.ofNullable(own.get(id)))
+                .flatMap(id -> Stream.ofNullable(asWritten.get(id)))
                 .toList();
     }
 

@@ -43,8 +43,8 @@ public record ResultPlanner(SparkSession session) {
         if (verdict instanceof Verdict.Hit hit) {
             return new ResultHit(hit);
         }
-        if (verdict instanceof Verdict.Refused refused && !tables(query).isEmpty()) {
-            SparkNode.get().cache().refusals().ofResult(tables(query), refused.reason(), null);
+        if (verdict instanceof Verdict.Refused refused) {
+            note(query, refused);
         }
         return verdict instanceof Verdict.Refused && purpose != Purpose.EXPLAIN
                 ? query.clone()
@@ -77,6 +77,18 @@ public record ResultPlanner(SparkSession session) {
         } catch (Exception e) {
             LOG.debug("A result is not stored", e);
             return false;
+        }
+    }
+
+    /** Spark's own queries, and those of our tables, read no table with a name and are left out. */
+    private static void note(LogicalPlan query, Verdict.Refused refused) {
+        try {
+            List<String> tables = tables(query);
+            if (!tables.isEmpty()) {
+                SparkNode.get().cache().refusals().ofResult(tables, refused.reason(), null);
+            }
+        } catch (RuntimeException | StackOverflowError e) {
+            LOG.debug("Cannot name the tables of a query", e);
         }
     }
 

@@ -1,8 +1,6 @@
 package io.lakecache.spark.system;
 
-import org.apache.spark.util.Utils;
 import io.lakecache.NodeCache;
-import io.lakecache.config.Budgets;
 import io.lakecache.metrics.Counter;
 import io.lakecache.metrics.Counts;
 import io.lakecache.metrics.Usage;
@@ -17,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
+import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** On the driver: what each executor last sent. */
@@ -47,7 +46,7 @@ public final class NodeStatistics {
     }
 
     /** Returns the budgets that the executor is to have, serialised: its network threads cannot load our classes. */
-public synchronized byte[] receive(Report report) {
+    public synchronized byte[] receive(Report report) {
         if (!values.containsKey(report.node())) {
             forgetDeparted();
         }

@@ -1,7 +1,7 @@
 package io.lakecache.spark.system;
 
 import static java.util.Objects.requireNonNull;
-import org.apache.spark.util.Utils;
+
 import io.lakecache.NodeCache;
 import io.lakecache.config.Budgets;
 import io.lakecache.metrics.Usage;
@@ -13,6 +13,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.api.plugin.PluginContext;
+import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

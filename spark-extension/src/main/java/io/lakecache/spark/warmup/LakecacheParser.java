@@ -15,16 +15,18 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
-/** Takes our statements, and passes every other on as it came. */
-public record LakecacheParser(ParserInterface next) implements ParserInterface {
+/** Takes our statements, and passes every other on as it came. {@code beforeNames} runs before a text that may name a catalog. */
+public record LakecacheParser(ParserInterface next, Runnable beforeNames) implements ParserInterface {
     @Override
     public LogicalPlan parsePlan(String text) throws ParseException {
+        beforeNames.run();
         Optional<Statement> ours = StatementParser.parse(text, Dialect.SPARK);
         return ours.isPresent() ? plan(ours.get()) : next.parsePlan(text);
     }
 
     @Override
     public LogicalPlan parsePlanWithParameters(String text, ParameterContext parameters) throws ParseException {
+        beforeNames.run();
         Optional<Statement> ours = StatementParser.parse(text, Dialect.SPARK);
         return ours.isPresent() ? plan(ours.get()) : next.parsePlanWithParameters(text, parameters);
     }
@@ -53,6 +55,7 @@ public record LakecacheParser(ParserInterface next) implements ParserInterface {
 
     @Override
     public scala.collection.immutable.Seq<String> parseMultipartIdentifier(String text) throws ParseException {
+        beforeNames.run();
         return next.parseMultipartIdentifier(text);
     }
 

@@ -35,7 +35,7 @@ class AccessIT {
     @BeforeAll
     static void start() throws Exception {
         sandbox = TestSandbox.create("access");
-sandbox.storage().keepInMemory();
+        sandbox.storage().keepInMemory();
         Path rules = write("rules.json", """
                 {"catalogs": [{"user": "sandbox", "allow": "owner"}, {"allow": "read-only"}],
                  "procedures": [{"user": "sandbox", "privileges": ["EXECUTE"]}],

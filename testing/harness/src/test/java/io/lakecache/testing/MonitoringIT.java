@@ -46,12 +46,18 @@ class MonitoringIT {
         sparkPort = freePort();
         spark = sandbox.spark()
                 .withoutResults(Map.of(
-                        "spark.master", "local-cluster[1,1,1024]",
-                        "spark.ui.enabled", "true",
-"spark.metrics.conf.driver.sink.prometheusServlet.class", "org.apache.spark.metrics.sink.PrometheusServlet",
-"spark.metrics.conf.driver.sink.prometheusServlet.path", "/metrics/prometheus",
-                        "spark.ui.port", Integer.toString(sparkPort),
-                        "spark.sql.catalogImplementation", "in-memory"));
+                        "spark.master",
+                        "local-cluster[1,1,1024]",
+                        "spark.ui.enabled",
+                        "true",
+                        "spark.metrics.conf.driver.sink.prometheusServlet.class",
+                        "org.apache.spark.metrics.sink.PrometheusServlet",
+                        "spark.metrics.conf.driver.sink.prometheusServlet.path",
+                        "/metrics/prometheus",
+                        "spark.ui.port",
+                        Integer.toString(sparkPort),
+                        "spark.sql.catalogImplementation",
+                        "in-memory"));
         spark.require("CREATE NAMESPACE lake.it");
         spark.require(
                 "CREATE TABLE lake.it.t USING iceberg TBLPROPERTIES ('read.split.target-size' = '100000') AS SELECT id * 7919 % 100003 `<b>k` FROM range(0, 100000, 1, 10)");

@@ -74,7 +74,7 @@ record Breakage(Sandbox sandbox, Dialect dialect, long seed) {
                     .filter(file -> file.getPath().contains("/blocks-v"))
                     .mapToLong(File::length)
                     .sum();
-            
+
             disk.mend();
             cluster.lake().require("ALTER LAKECACHE SET block-cache.max-size = '1500kB'");
             repeat(trial, "S3 errors and stalls", () -> sandbox.storage().failRequests(0.05));

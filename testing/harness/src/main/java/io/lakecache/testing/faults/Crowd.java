@@ -51,11 +51,11 @@ final class Crowd implements AutoCloseable {
     }
 
     /** Throws what has stopped a client or the writer. */
-void check() {
-if (threads.stream().anyMatch(CompletableFuture::isDone)) {
-close();
-}
-}
+    void check() {
+        if (threads.stream().anyMatch(CompletableFuture::isDone)) {
+            close();
+        }
+    }
 
     /** Waits until this many more queries have been answered. */
     void awaitQueries(int count) throws InterruptedException {
@@ -69,9 +69,9 @@ close();
     @Override
     public void close() {
         if (closed.getCount() > 0) {
-closed.countDown();
-threads.forEach(CompletableFuture::join);
-}
+            closed.countDown();
+            threads.forEach(CompletableFuture::join);
+        }
     }
 
     private void round(Random random) {

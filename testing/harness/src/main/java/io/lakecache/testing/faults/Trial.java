@@ -37,7 +37,9 @@ final class Trial {
         long faults = cluster.statistic("disk.faults");
         int version = events.version();
         Crowd crowd = new Crowd(cluster, events, seed + details.size(), pause);
-        try (crowd) { fault.inflict(crowd); }
+        try (crowd) {
+            fault.inflict(crowd);
+        }
         Map<String, Object> row = new LinkedHashMap<>();
         row.put("fault", name);
         row.put("right answers", crowd.queries());

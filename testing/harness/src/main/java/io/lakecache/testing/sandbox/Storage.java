@@ -21,7 +21,7 @@ public final class Storage {
     private final Layout layout;
     private final Ports ports;
     private final Daemon daemon;
-private boolean inMemory;
+    private boolean inMemory;
 
     Storage(Layout layout) {
         this.layout = layout;
@@ -30,11 +30,11 @@ private boolean inMemory;
     }
 
     /** Before the start. Only s3proxy's store in memory takes customers' encryption keys. */
-public void keepInMemory() {
-inMemory = true;
-}
+    public void keepInMemory() {
+        inMemory = true;
+    }
 
-void start() throws IOException, InterruptedException {
+    void start() throws IOException, InterruptedException {
         Files.createDirectories(layout.objects().resolve("lake"));
         Path settings = daemon.directory().resolve("storage.properties");
         Map<String, String> properties = new HashMap<>(Map.of(
@@ -60,7 +60,7 @@ void start() throws IOException, InterruptedException {
                 Integer.toString(ports.claim("counter"))));
         properties.put("sandbox.metastore.port", Integer.toString(ports.claim("metastore")));
         properties.put("sandbox.in-memory", Boolean.toString(inMemory));
-Directories.writeProperties(settings, properties);
+        Directories.writeProperties(settings, properties);
         daemon.start(
                 layout.classpath("storage-server"),
                 List.of(

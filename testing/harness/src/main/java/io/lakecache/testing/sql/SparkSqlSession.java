@@ -1,6 +1,5 @@
 package io.lakecache.testing.sql;
 
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -10,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** A session in a Spark application of its own, which ends with it. */
 public final class SparkSqlSession implements SqlSession {
@@ -17,7 +17,7 @@ public final class SparkSqlSession implements SqlSession {
 
     private static final Pattern ANSWER = Pattern.compile("^(ready$|\\{\"|\\[[{\\]])");
 
-private final Process process;
+    private final Process process;
     private final Path log;
 
     /** Returns when the application is ready. */
@@ -60,7 +60,11 @@ private final Process process;
 
     private String readLine() throws IOException {
         // The JVM and Log4j write their own troubles to the same stream.
-String line = process.inputReader(UTF_8).lines().filter(ANSWER.asPredicate()).findFirst().orElse(null);
+        String line = process.inputReader(UTF_8)
+                .lines()
+                .filter(ANSWER.asPredicate())
+                .findFirst()
+                .orElse(null);
         if (line == null) {
             throw new IOException("Spark has stopped. " + Logs.tail(log));
         }

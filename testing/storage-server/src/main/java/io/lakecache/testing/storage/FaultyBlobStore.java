@@ -9,9 +9,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.gaul.s3proxy.blobstore.BlobStore;
 import org.gaul.s3proxy.blobstore.ForwardingBlobStore;
 import org.gaul.s3proxy.blobstore.SdkResponses;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.services.s3.model.GetObjectRequest;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** On request, lets a share of the GETs fail, stall, or break off in the body. */
 final class FaultyBlobStore extends ForwardingBlobStore {
@@ -40,7 +42,13 @@ final class FaultyBlobStore extends ForwardingBlobStore {
             Uninterruptibles.sleepUninterruptibly(STALL);
             return super.getBlob(request);
         } else if (fault % 2 == 0) {
-            throw new IllegalStateException("An injected fault");
+            throw S3Exception.builder()
+                    .statusCode(503)
+                    .awsErrorDetails(AwsErrorDetails.builder()
+                            .errorCode("SlowDown")
+                            .errorMessage("An injected fault")
+                            .build())
+                    .build();
         }
         ResponseInputStream<GetObjectResponse> blob = super.getBlob(request);
         return SdkResponses.getResponse(blob.response(), new FilterInputStream(blob) {

@@ -1,6 +1,5 @@
 package io.lakecache.testing.storage;
 
-import software.amazon.awssdk.services.s3.model.CreateBucketRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -22,6 +21,7 @@ import org.gaul.s3proxy.S3Proxy;
 import org.gaul.s3proxy.blobstore.BlobStore;
 import org.gaul.s3proxy.middleware.Middlewares;
 import org.h2.tools.Server;
+import software.amazon.awssdk.services.s3.model.CreateBucketRequest;
 
 /** Serves S3, the catalogs' databases, and the count of bytes sent, all on loopback. */
 public final class StorageServer {
@@ -39,10 +39,10 @@ public final class StorageServer {
                 required(properties, "sandbox.catalog.directory"), required(properties, "sandbox.metastore.port"));
 
         boolean inMemory = Boolean.parseBoolean(required(properties, "sandbox.in-memory"));
-BlobStore files = BlobStores.create(inMemory ? "transient-nio2" : "filesystem-nio2", properties);
-if (inMemory) {
-files.createContainer(CreateBucketRequest.builder().bucket("lake").build());
-}
+        BlobStore files = BlobStores.create(inMemory ? "transient-nio2" : "filesystem-nio2", properties);
+        if (inMemory) {
+            files.createContainer(CreateBucketRequest.builder().bucket("lake").build());
+        }
         FaultyBlobStore faults = new FaultyBlobStore(Middlewares.wrap(files, properties, nested -> files));
         CountingBlobStore store = new CountingBlobStore(faults);
         S3Proxy.Builder.fromProperties(properties).blobStore(store).build().start();
