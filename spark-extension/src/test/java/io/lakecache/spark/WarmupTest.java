@@ -99,7 +99,7 @@ class WarmupTest {
 
     @Test
     void otherStatementsKeepTheirParameters() throws Exception {
-        assertThat(new LakecacheParser(SPARK.withActive(SparkSqlParser::new))
+        assertThat(new LakecacheParser(SPARK.withActive(SparkSqlParser::new), () -> {})
                         .parsePlanWithParameters(
                                 "SELECT :p",
                                 new org.apache.spark.sql.catalyst.parser.NamedParameterContext(Scala.immutable(
