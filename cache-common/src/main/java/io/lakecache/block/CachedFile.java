@@ -35,8 +35,8 @@ public final class CachedFile {
     private final Counters counters;
     private final WriteAllowance allowance;
     private final boolean keepInMemory;
-    /** The end of the last fetch, as far as it went neither to the disk nor to the memory. The reader is likely to go on there. */
-    private volatile Map<Long, ByteBuffer> unstored = Map.of();
+    /** The unread end of the last fetch. The reader is likely to go on there, and the disk may not take it. */
+    private volatile Map<Long, ByteBuffer> unread = Map.of();
 
     /** A reader often returns to a page, which says nothing about whether other queries want it. */
     private final Set<Long> visitedPages = ConcurrentHashMap.newKeySet();
@@ -120,7 +120,7 @@ public final class CachedFile {
 
     private boolean copyStored(Page page, Read read) {
         boolean firstVisit = visitedPages.add(page.index());
-        ByteBuffer bytes = keepInMemory ? cache.memory.find(page.key()) : unstored.get(page.index());
+        ByteBuffer bytes = keepInMemory ? cache.memory.find(page.key()) : unread.get(page.index());
         if (bytes == null && keepInMemory) {
             ByteBuffer whole = ByteBuffer.allocate(page.length());
             if (!readDisk(page, 0, whole.duplicate())) {
@@ -222,16 +222,16 @@ public final class CachedFile {
                 cache.memory.put(page.key(), copy(bytes));
             }
             claim.bytes().complete(bytes);
-            if (version.confidential() || bypass || !allowance.take(page.length())) {
-                if (!keepInMemory && page.end() > read.end()) {
-                    ahead.put(page.index(), copy(bytes));
-                }
+            if (!keepInMemory && page.end() > read.end()) {
+ahead.put(page.index(), copy(bytes));
+}
+if (version.confidential() || bypass || !allowance.take(page.length())) {
                 release(claim);
             } else {
                 cache.disk.writeLater(page.key(), page.length(), () -> bytes, () -> release(claim));
             }
         }
-        unstored = ahead;
+        unread = ahead;
         run.clear();
     }
 

@@ -93,11 +93,11 @@ final class SparkUnderTest implements Cluster {
     @Override
     public void killWorker() throws IOException, InterruptedException {
         ProcessHandle oldest = executors().getFirst();
-        List<List<String>> before = nodes();
+        List<String> before = nodes();
         oldest.destroyForcibly();
         oldest.onExit().join();
         Patience.await("a new executor", () -> {
-            List<List<String>> now = nodes();
+            List<String> now = nodes();
             return now.size() > workers && !before.containsAll(now);
         });
     }
@@ -130,8 +130,7 @@ final class SparkUnderTest implements Cluster {
         stock.close();
     }
 
-    private List<List<String>> nodes() {
-        return lake.require("SELECT DISTINCT node FROM " + system("cache_statistics"))
-                .rows();
+    private List<String> nodes() {
+        return lake.require("SELECT DISTINCT node FROM " + system("cache_statistics")).rows().stream().map(Object::toString).toList();
     }
 }
