@@ -76,6 +76,7 @@ public final class SparkApplications {
         settings.putAll(extra);
         Directories.writeProperties(directory.resolve("spark-defaults.conf"), settings);
         Path log4j = Files.writeString(directory.resolve("log4j2.properties"), """
+                dest=err
                 rootLogger.level=warn
                 rootLogger.appenderRef.console.ref=console
                 appender.console.type=Console

@@ -60,14 +60,14 @@ public final class SparkRunner {
             for (String line = statements.readLine(); line != null; line = statements.readLine()) {
                 JsonNode request = json.readTree(line);
                 if (request.isContainerNode()) {
-                    answers.println(json.writeValueAsString(
-                            request.isObject() ? repeat(spark, request) : together(spark, request)));
+                    answers.println("\n" + json.writeValueAsString(request.isObject() ? repeat(spark, request) : together(spark, request)));
                     continue;
                 }
                 Map<String, @Nullable Object> answer = run(spark, request.asText());
                 spark.sparkContext().listenerBus().waitUntilEmpty(60_000);
                 answer.put("rowsRead", rowsRead.getAndSet(0));
-                answers.println(json.writeValueAsString(answer));
+                // Log4j may have left a line of its own unfinished.
+                answers.println("\n" + json.writeValueAsString(answer));
             }
         }
     }
