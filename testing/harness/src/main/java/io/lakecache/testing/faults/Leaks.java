@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Watches what the engine's process holds, over a long run and as catalogs come and go. */
 record Leaks(Sandbox sandbox, Dialect dialect, long seed) {
-    /** The table takes 11 MB, and grows. */
+    /** The table takes 11 MB at first, and grows. */
     private static final Map<String, String> TENTH = Map.of(
             "block-cache.max-size", "1400kB",
             "block-cache.page-size", "64kB",
