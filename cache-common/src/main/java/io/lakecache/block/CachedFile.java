@@ -223,9 +223,9 @@ public final class CachedFile {
             }
             claim.bytes().complete(bytes);
             if (!keepInMemory && page.end() > read.end()) {
-ahead.put(page.index(), copy(bytes));
-}
-if (version.confidential() || bypass || !allowance.take(page.length())) {
+                ahead.put(page.index(), copy(bytes));
+            }
+            if (version.confidential() || bypass || !allowance.take(page.length())) {
                 release(claim);
             } else {
                 cache.disk.writeLater(page.key(), page.length(), () -> bytes, () -> release(claim));

@@ -131,6 +131,8 @@ final class SparkUnderTest implements Cluster {
     }
 
     private List<String> nodes() {
-        return lake.require("SELECT DISTINCT node FROM " + system("cache_statistics")).rows().stream().map(Object::toString).toList();
+        return lake.require("SELECT DISTINCT node FROM " + system("cache_statistics")).rows().stream()
+                .map(Object::toString)
+                .toList();
     }
 }

@@ -60,7 +60,9 @@ public final class SparkRunner {
             for (String line = statements.readLine(); line != null; line = statements.readLine()) {
                 JsonNode request = json.readTree(line);
                 if (request.isContainerNode()) {
-                    answers.println("\n" + json.writeValueAsString(request.isObject() ? repeat(spark, request) : together(spark, request)));
+                    answers.println("\n"
+                            + json.writeValueAsString(
+                                    request.isObject() ? repeat(spark, request) : together(spark, request)));
                     continue;
                 }
                 Map<String, @Nullable Object> answer = run(spark, request.asText());
