@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.collect.Sets;
 import com.google.common.math.IntMath;
 import io.lakecache.config.Admission;
 import io.lakecache.config.Limit;
@@ -47,7 +46,7 @@ public final class FilterPlanner {
 
         Set<Fingerprint> windows() {
             return conjuncts.stream()
-                    .filter(term -> term instanceof Term.OneOf oneOf && oneOf.isWindow())
+                    .filter(FilterPlanner::isWindow)
                     .map(Term::id)
                     .collect(Collectors.toUnmodifiableSet());
         }
@@ -117,8 +116,12 @@ public final class FilterPlanner {
                 .allMatch(term -> term instanceof Term.OneOf oneOf && oneOf.isNullCheck())) {
             return Integer.MAX_VALUE;
         }
-        boolean moving = Sets.union(part, scan.windows()).containsAll(scan.ids());
+        boolean moving = scan.conjuncts().stream().allMatch(term -> part.contains(term.id()) || isWindow(term));
         return IntMath.saturatedAdd(admission.minRuns(), moving ? 0 : 1);
+    }
+
+    private static boolean isWindow(Term term) {
+        return term instanceof Term.OneOf oneOf && oneOf.isWindow();
     }
 
     private void note(Scan scan, RecentFilters recent, Set<Fingerprint> target) {

@@ -89,10 +89,11 @@ public final class SparkNode {
     /** That of the query whose task runs on this thread. The driver reads only metadata. */
     public static WriteAllowance allowance(NodeCache cache) {
         TaskContext task = TaskContext.get();
-        String query = task == null ? null : task.getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
-        return task == null
-                ? WriteAllowance.UNLIMITED
-                : cache.allowances().of(query == null ? "stage " + task.stageId() : query);
+        if (task == null) {
+            return WriteAllowance.UNLIMITED;
+        }
+        String query = task.getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
+        return cache.allowances().of(query == null ? "stage " + task.stageId() : query);
     }
 
     /** Sets what runs before the caches close. */

@@ -63,9 +63,7 @@ public final class LakecacheTab extends SparkUITab {
         List<Row> usage = nodes.usageRows().stream()
                 .sorted(Comparator.comparing(Row::toString))
                 .toList();
-        List<Row> totals = nodes.totals().entrySet().stream()
-                .map(total -> Row.of("all", total.getKey(), total.getValue()))
-                .toList();
+
         return table(
                         "Hottest filters",
                         Shape.CACHE_FILTERS,
@@ -73,7 +71,7 @@ public final class LakecacheTab extends SparkUITab {
                 + table("Usage and hit rates", Shape.CACHE_USAGE, usage)
                 + table("Not cached", Shape.CACHE_REFUSALS, cache.refusals().rows())
                 + table("Layout advice", Shape.LAYOUT_ADVICE, LayoutAdvice.rows(filters, Dialect.SPARK))
-                + table("Statistics", Shape.CACHE_STATISTICS, totals);
+                + table("Statistics", Shape.CACHE_STATISTICS, Row.ofStatistics("all", nodes.totals()));
     }
 
     private static String table(String title, Shape shape, List<Row> rows) {

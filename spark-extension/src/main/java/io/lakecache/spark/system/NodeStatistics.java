@@ -73,8 +73,7 @@ public final class NodeStatistics {
     synchronized List<Row> statisticRows() {
         forgetDeparted();
         return withDriver(values, own().statistics())
-                .flatMap(node -> node.getValue().entrySet().stream()
-                        .map(value -> Row.of(node.getKey(), value.getKey(), value.getValue())))
+                .flatMap(node -> Row.ofStatistics(node.getKey(), node.getValue()).stream())
                 .toList();
     }
 

@@ -16,11 +16,7 @@ final class NodeTables {
 
     static Stream<ShapeTable> all(NodeCache cache, String node) {
         return Stream.of(
-                ShapeTable.ofNodes(
-                        Shape.CACHE_STATISTICS,
-                        () -> cache.statistics().entrySet().stream()
-                                .map(value -> Row.of(node, value.getKey(), value.getValue()))
-                                .toList()),
+                ShapeTable.ofNodes(Shape.CACHE_STATISTICS, () -> Row.ofStatistics(node, cache.statistics())),
                 ShapeTable.ofNodes(Shape.CACHE_USAGE, () -> cache.usage().rows(node, cache.tableNames())),
                 ShapeTable.ofNodes(
                         Shape.CACHE_FILTER_COUNTS,
