@@ -47,8 +47,10 @@ public final class BenchCommand implements Callable<Integer> {
         PLANNING,
         KEYS,
         DASHBOARD,
+        UNSEEN,
         REPLAY,
         PLACEMENT,
+        GROWTH,
         FAULTS
     }
 
@@ -62,7 +64,7 @@ public final class BenchCommand implements Callable<Integer> {
             paramLabel = "SUITE",
             arity = "1..*",
             description =
-                    "scans, tpch, skewed, tpcds, star, results, planning, keys, dashboard, replay, placement, faults, warmup, filters (on Trino) or files (on Spark)")
+                    "scans, tpch, skewed, tpcds, star, results, planning, keys, dashboard, unseen, replay, placement, growth, faults, warmup, filters (on Trino) or files (on Spark)")
     private List<Suite> suites = List.of(Suite.SCANS);
 
     @Option(
@@ -84,7 +86,7 @@ public final class BenchCommand implements Callable<Integer> {
     private Engine engine = Engine.TRINO;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "iceberg, delta, parquet, orc or csv")
-    private BenchTable.Format format = BenchTable.Format.ICEBERG;
+    private Format format = Format.ICEBERG;
 
     @Option(names = "--filters", paramLabel = "KIND", split = ",", description = "The selective filters of scans.")
     private List<ScanFilters.Kind> filters = ScanFilters.Kind.selective();
@@ -105,7 +107,7 @@ public final class BenchCommand implements Callable<Integer> {
             names = "--only",
             paramLabel = "NAME",
             split = ",",
-            description = "Some queries of a workload, such as q6, or scenarios of faults.")
+            description = "Some queries of a workload, such as q6, parts of unseen, or scenarios of faults.")
     private List<String> only = List.of();
 
     @Option(names = "--kills", paramLabel = "N", description = "Of workers, in faults.")
@@ -117,6 +119,12 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--cache-table", description = "On Spark, also measure CACHE TABLE.")
     private boolean cacheTable;
 
+    @Option(names = "--result-cache", description = "In unseen, turn it on, and reach Trino through the endpoint.")
+    private boolean resultCache;
+
+    @Option(names = "--data-frames", description = "In unseen, ask Spark with DataFrames.")
+    private boolean dataFrames;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         double factor = scale != null ? scale : suite() == Suite.FILTERS ? 0.01 : 10;
@@ -124,10 +132,10 @@ public final class BenchCommand implements Callable<Integer> {
             throw new SandboxException(
                     "--scale must be from 0.01 to 1000, --workers from 0 to 8, and --rounds from 1 to " + MAX_ROUNDS);
         }
-        if ((format != BenchTable.Format.ICEBERG && suite() != Suite.SCANS)
+        if ((format != Format.ICEBERG && suite() != Suite.SCANS && suite() != Suite.UNSEEN)
                 || (engine == Engine.SPARK && suite() == Suite.FILTERS)) {
             throw new SandboxException(
-                    "Formats other than iceberg are measured by the suite scans, and the suite filters on Trino");
+                    "Formats other than iceberg are measured by the suites scans and unseen, and the suite filters on Trino");
         }
         List<ScanFilters.Kind> selective =
                 ScanFilters.Kind.selective().stream().filter(filters::contains).toList();
@@ -138,17 +146,17 @@ public final class BenchCommand implements Callable<Integer> {
             throw new SandboxException("Only tpch, skewed, tpcds and star can share a run");
         }
         TrinoVersion version = TrinoVersion.of(trino);
-        if (engine == Engine.TRINO && format == BenchTable.Format.DELTA && version != TrinoVersion.V476) {
+        if (engine == Engine.TRINO && format == Format.DELTA && version != TrinoVersion.V476) {
             throw new SandboxException("Delta Lake on Trino needs --trino 476");
         }
         Sandbox sandbox = new Sandbox(Layout.standard());
-        if (suite() == Suite.REPLAY || suite() == Suite.PLACEMENT) {
-            publish(
-                    sandbox,
-                    suite(),
-                    "simulated",
-                    suite() == Suite.REPLAY ? ReplaySuite.run(results(sandbox), seed) : PlacementSuite.run(seed),
-                    factor);
+        if (EnumSet.range(Suite.REPLAY, Suite.GROWTH).contains(suite())) {
+            Report report = switch (suite()) {
+                case REPLAY -> ReplaySuite.run(results(sandbox), seed);
+                case PLACEMENT -> PlacementSuite.run(seed);
+                default -> GrowthSuite.run(sandbox.layout().cache().resolve("growth"), seed, rounds);
+            };
+            publish(sandbox, suite(), "simulated", report, factor);
             return 0;
         }
         if (suite() == Suite.FAULTS) {
@@ -164,6 +172,14 @@ public final class BenchCommand implements Callable<Integer> {
                         : TrinoContest.options(version, engine == Engine.TRINO ? workers : 0, Map.of()));
         if (suite() == Suite.FILES) {
             publish(sandbox, suite(), "spark", FilesSuite.run(sandbox, seed), factor);
+            return 0;
+        }
+        if (suite() == Suite.UNSEEN) {
+            try (Players players = new Players(
+                    sandbox,
+                    new Players.Setup(Dialect.valueOf(engine.name()), format, factor, resultCache, dataFrames))) {
+                publish(sandbox, suite(), players.name(), new UnseenSuite(players, seed, rounds).run(only), factor);
+            }
             return 0;
         }
         Lineitem table = new Lineitem("bench", factor);

@@ -10,6 +10,8 @@ interface Contest extends AutoCloseable {
     /** Who runs a query. */
     enum Side {
         PEER,
+        /** The peer, on the table at a hundredth of scale 1. */
+        TINY_TABLE,
         LAKECACHE,
         BLOCK_CACHE_ONLY
     }
@@ -17,12 +19,6 @@ interface Contest extends AutoCloseable {
     String name();
 
     Dialect dialect();
-
-    /** The speed-up that repeats should reach, as a geometric mean. */
-    double repeatTarget();
-
-    /** The share of the peer's time that the block cache alone may take. */
-    double blocksOnlyTarget();
 
     /** How the engine's own means of speeding up these queries does, if it has one. */
     default Optional<String> describeAlternative(List<String> queries) {

@@ -37,12 +37,12 @@ public final class DemoCommand implements Callable<Integer> {
         Sandbox sandbox = new Sandbox(Layout.standard());
         System.err.println("Starting the S3 server and Trino ...");
         sandbox.restartEmpty(TrinoContest.options(TrinoVersion.V483, 0, Map.of()));
-        try (Contest contest = new TrinoContest(sandbox, new Lineitem("demo", SCALE), BenchTable.Format.ICEBERG)) {
+        try (Contest contest = new TrinoContest(sandbox, new Lineitem("demo", SCALE), Format.ICEBERG)) {
             show(contest);
         }
         System.err.println("Starting Spark with and without Lakecache ...");
-        try (Contest contest = new SparkContest(
-                sandbox, new Lineitem("demo", SCALE), BenchTable.Format.ICEBERG, SparkContest.PeerData.S3, 0)) {
+        try (Contest contest =
+                new SparkContest(sandbox, new Lineitem("demo", SCALE), Format.ICEBERG, SparkContest.PeerData.S3, 0)) {
             show(contest);
         }
         System.out.printf(

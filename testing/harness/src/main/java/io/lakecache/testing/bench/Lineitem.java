@@ -19,7 +19,11 @@ record Lineitem(String schema, String scale) {
 
     /** Without the catalog. */
     String name() {
-        return schema + ".lineitem_sf" + scale.replace('.', '_');
+        return schema + "." + table();
+    }
+
+    String table() {
+        return "lineitem_sf" + scale.replace('.', '_');
     }
 
     /** Loads the table unless it exists, and takes it back to its first snapshot. */

@@ -90,17 +90,12 @@ final class PlacementSuite {
     }
 
     private static long heapBytes(Supplier<Object> structure) {
-        long before = liveBytes();
+        long before = Heap.liveBytes();
         Object built = structure.get();
         try {
-            return liveBytes() - before;
+            return Heap.liveBytes() - before;
         } finally {
             Reference.reachabilityFence(built);
         }
-    }
-
-    private static long liveBytes() {
-        System.gc();
-        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     }
 }

@@ -39,7 +39,8 @@ final class ScansSuite {
             double peer,
             double learning,
             double blocksOnly,
-            double fourth) {}
+            double fourth,
+            double tinyTable) {}
 
     ScansSuite(Contest contest, double scale, long seed, List<Kind> selective, int rounds, boolean withAlternative) {
         this.contest = contest;
@@ -111,6 +112,8 @@ final class ScansSuite {
 
         double learning = referee.millis(Side.LAKECACHE, query);
         referee.run(Side.LAKECACHE, query);
+        double fourth = referee.millis(Side.LAKECACHE, query);
+        contest.run(Side.TINY_TABLE, query);
         return new Round(
                 query,
                 Double.parseDouble(first.value()),
@@ -119,7 +122,8 @@ final class ScansSuite {
                 peer,
                 learning,
                 blocksOnly,
-                referee.millis(Side.LAKECACHE, query));
+                fourth,
+                contest.run(Side.TINY_TABLE, query).answer().millis());
     }
 
     /** What the predicate cache grows by, keys and bookkeeping included, for the filter that matches 0.1%. */
@@ -159,6 +163,7 @@ final class ScansSuite {
             row.put("match %", Statistics.median(runs, Round::matches) / tableRows * 100);
             row.put("peer ms", Statistics.median(runs, Round::peer));
             row.put("4th run ms", Statistics.median(runs, Round::fourth));
+            row.put("tiny table ms", Statistics.median(runs, Round::tinyTable));
             row.put("speed-up", speedUp(runs));
             row.put("after change", afterChange.containsKey(kind) ? afterChange.get(kind) : "");
             row.put("unseen", unseenCost(runs));
@@ -177,7 +182,7 @@ final class ScansSuite {
                         Figure.atLeast(
                                 "repeat speed-up, geometric mean",
                                 Statistics.geometricMean(repeated, ScansSuite::speedUp),
-                                contest.repeatTarget()),
+                                20),
                         Figure.atLeast(
                                 "repeat speed-up, lowest",
                                 repeated.stream()
@@ -185,6 +190,13 @@ final class ScansSuite {
                                         .min()
                                         .orElseThrow(),
                                 5),
+                        Figure.atMost(
+                                "a repeat, share of the peer's time on a tiny table",
+                                Statistics.geometricMean(
+                                        repeated,
+                                        runs -> Statistics.median(runs, Round::fourth)
+                                                / Statistics.median(runs, Round::tinyTable)),
+                                1.2),
                         Figure.atLeast(
                                 "speed-up after append and delete, geometric mean",
                                 Statistics.geometricMean(afterChange.values(), Double::doubleValue),
@@ -201,7 +213,7 @@ final class ScansSuite {
                         Figure.atMost(
                                 "block cache alone, share of the peer's time",
                                 Statistics.geometricMean(results.values(), ScansSuite::blocksOnlyCost),
-                                contest.blocksOnlyTarget()),
+                                1.05),
                         Figure.atMost("offset bytes for each matching row", offsetBytes, 4)),
                 notes);
     }

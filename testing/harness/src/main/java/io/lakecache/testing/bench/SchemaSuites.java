@@ -53,7 +53,10 @@ record SchemaSuites(
             }
             default ->
                 new WorkloadSuite(arena, rounds)
-                        .run("Repeated queries on " + data.schema(), workload(suite), suite == Suite.STAR ? 8 : 1.5);
+                        .run(
+                                "Repeated queries on " + data.schema(),
+                                workload(suite),
+                                suite == Suite.STAR ? 8 : suite == Suite.TPCH ? 2 : 1.5);
         };
     }
 

@@ -33,14 +33,16 @@ final class SparkContest implements Contest {
     private final SparkSqlSession lake;
     private boolean blocksOnly;
 
-    SparkContest(Sandbox sandbox, Lineitem source, BenchTable.Format format, PeerData peerData, int executors)
-            throws IOException {
+    SparkContest(Sandbox sandbox, Lineitem source, Format format, PeerData peerData, int executors) throws IOException {
         this.sandbox = sandbox;
         this.peerData = peerData;
         this.table = new BenchTable(sandbox, source, format);
         source.prepare(sandbox);
         peer = sandbox.spark().stock(peerData == PeerData.LOCAL ? peerSettings(sandbox) : SETTINGS);
         table.prepare(peer);
+        table.tiny().source().prepare(sandbox);
+        table.tiny().prepare(peer);
+        table.tiny().open(peer, true);
         lake = sandbox.spark()
                 .withoutResults(settings(
                         executors == 0
@@ -85,17 +87,10 @@ final class SparkContest implements Contest {
     }
 
     @Override
-    public double repeatTarget() {
-        return table.format() == BenchTable.Format.ICEBERG || table.format() == BenchTable.Format.PARQUET ? 20 : 10;
-    }
-
-    @Override
-    public double blocksOnlyTarget() {
-        return 1.05;
-    }
-
-    @Override
     public Sandbox.Measurement run(Side side, String query) {
+        if (side == Side.TINY_TABLE) {
+            return sandbox.measure(peer, query.replace("$table", table.tiny().name()));
+        }
         if (side != Side.PEER && blocksOnly != (side == Side.BLOCK_CACHE_ONLY)) {
             blocksOnly = !blocksOnly;
             lake.require("SET spark.lakecache.predicateCache.enabled = " + !blocksOnly);
@@ -106,9 +101,10 @@ final class SparkContest implements Contest {
     /** Each side repeats a query that has next to nothing to read. */
     @Override
     public void warmUpEngines() {
+        String query = "SELECT count(*), sum(l_tax * l_discount) FROM $table WHERE l_partkey = 1";
         for (int i = 0; i < WARM_UP_QUERIES; i++) {
-            run(Side.LAKECACHE, "SELECT count(*), sum(l_tax * l_discount) FROM $table WHERE l_partkey = 1");
-            peer.require("SELECT count(*), sum(id * 2) FROM range(10) WHERE id % 3 = 1");
+            run(Side.LAKECACHE, query);
+            run(Side.TINY_TABLE, query);
         }
     }
 

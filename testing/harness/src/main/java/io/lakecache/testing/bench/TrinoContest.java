@@ -5,7 +5,6 @@ import io.lakecache.testing.sandbox.TrinoVersion;
 import io.lakecache.testing.sql.Dialect;
 import io.lakecache.testing.sql.SqlSession;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,16 +18,19 @@ final class TrinoContest implements Contest {
 
     private final Sandbox sandbox;
     private final TrinoTable table;
+    private final TrinoTable tiny;
     private final SqlSession session;
     private final SqlSession blocksOnly;
 
-    TrinoContest(Sandbox sandbox, Lineitem source, BenchTable.Format format) throws IOException {
+    TrinoContest(Sandbox sandbox, Lineitem source, Format format) throws IOException {
         this.sandbox = sandbox;
         this.table = new TrinoTable(new BenchTable(sandbox, source, format));
         session = sandbox.trino();
         table.prepare(session);
+        tiny = new TrinoTable(table.files().tiny());
+        tiny.prepare(session);
         blocksOnly = sandbox.trino();
-        blocksOnly.require("SET SESSION " + table.catalog("lake") + ".predicate_cache_enabled = false");
+        blocksOnly.require("SET SESSION " + table.format().catalog("lake") + ".predicate_cache_enabled = false");
     }
 
     static Sandbox.Options options(TrinoVersion version, int workers, Map<String, String> extra) {
@@ -48,31 +50,17 @@ final class TrinoContest implements Contest {
     }
 
     @Override
-    public double repeatTarget() {
-        return table.format() == BenchTable.Format.DELTA ? 10 : 15;
-    }
-
-    @Override
-    public double blocksOnlyTarget() {
-        return 1;
-    }
-
-    @Override
     public Sandbox.Measurement run(Side side, String query) {
         return sandbox.measure(
                 side == Side.BLOCK_CACHE_ONLY ? blocksOnly : session,
-                table.query(side == Side.PEER ? "stock" : "lake", query));
+                side == Side.TINY_TABLE
+                        ? tiny.query("stock", query)
+                        : table.query(side == Side.PEER ? "stock" : "lake", query));
     }
 
     @Override
     public void warmUpEngines() {
-        TrinoTable tiny = new TrinoTable(
-                new BenchTable(sandbox, new Lineitem(table.files().source().schema(), 0.01), table.format()));
-        try {
-            tiny.prepare(session);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+
         for (int i = 0; i < WARM_UP_QUERIES; i++) {
             for (String catalog : List.of("stock", "lake")) {
                 session.require(tiny.query(
@@ -90,13 +78,13 @@ final class TrinoContest implements Contest {
 
     @Override
     public void clear() {
-        session.require("CALL " + table.catalog("lake") + ".system.clear_cache()");
+        session.require("CALL " + table.format().catalog("lake") + ".system.clear_cache()");
     }
 
     @Override
     public long statistic(String name) {
         return Long.parseLong(session.require("SELECT sum(value) FROM %s.system.cache_statistics WHERE name = '%s'"
-                        .formatted(table.catalog("lake"), name))
+                        .formatted(table.format().catalog("lake"), name))
                 .value());
     }
 

@@ -1,10 +1,8 @@
 package io.lakecache.testing.bench;
 
-import io.lakecache.testing.bench.BenchTable.Format;
 import io.lakecache.testing.sql.SqlSession;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -12,52 +10,26 @@ import java.util.regex.Pattern;
 record TrinoTable(BenchTable files) {
     private static final Pattern COLUMN = Pattern.compile("(l_\\w+) (\\w+)");
 
-    /** Makes the copy unless it exists, and declares it anew. */
+    /** Makes the copy unless it exists, and declares it. */
     void prepare(SqlSession trino) throws IOException {
         files.source().prepare(files.sandbox());
         if (format() == Format.ICEBERG) {
             return;
         }
-        if (!files.exists()) {
-            try (SqlSession spark = files.sandbox()
-                    .spark()
-                    .stock(Map.of(
-                            "spark.sql.catalogImplementation",
-                            "in-memory",
-                            "spark.hadoop.fs.file.impl",
-                            "org.apache.hadoop.fs.RawLocalFileSystem"))) {
+        if (!files.copy().exists()) {
+            try (SqlSession spark = files.sandbox().spark().stock(SparkContest.peerSettings(files.sandbox()))) {
                 files.prepare(spark);
             }
         }
         files.reset();
-        String catalog = "stock" + suffix();
-        String location = "s3://" + files.key();
-        trino.require(
-                "CREATE SCHEMA IF NOT EXISTS " + catalog + "." + files.source().schema());
-        if (trino.execute("DESCRIBE " + name("stock")).error() == null) {
-            return;
-        }
-        trino.require(
-                format() == Format.DELTA
-                        ? "CALL %s.system.register_table('%s', '%s', '%s')"
-                                .formatted(catalog, files.source().schema(), table(), location)
-                        : "CREATE TABLE %s %s WITH (format = '%s', external_location = '%s')"
-                                .formatted(
-                                        name("stock"),
-                                        COLUMN.matcher(BenchTable.COLUMNS)
-                                                .replaceAll(column -> column.group(1) + " "
-                                                        + (format() == Format.CSV
-                                                                        || column.group(2)
-                                                                                .equals("string")
-                                                                ? "varchar"
-                                                                : column.group(2))),
-                                        format(),
-                                        location));
-    }
-
-    /** The catalog of {@code side}, which is {@code lake} or {@code stock}. */
-    String catalog(String side) {
-        return side + suffix();
+        files.copy()
+                .declare(
+                        trino,
+                        COLUMN.matcher(BenchTable.COLUMNS)
+                                .replaceAll(column -> format() == Format.CSV
+                                                || column.group(2).equals("string")
+                                        ? "$1 varchar"
+                                        : "$0"));
     }
 
     /** Every column of a CSV table is text, so the query casts each where it uses it. */
@@ -70,7 +42,10 @@ record TrinoTable(BenchTable files) {
                     ? query
                     : query.replace(column.group(1), "CAST(%s AS %s)".formatted(column.group(1), column.group(2)));
         }
-        return query.replace("$table", name(side));
+        return query.replace(
+                "$table",
+                format().catalog(side) + "." + files.source().schema() + "."
+                        + files.copy().trinoName());
     }
 
     /** Appends 1% more rows and, where the format can, deletes a few from all over the table. */
@@ -83,18 +58,5 @@ record TrinoTable(BenchTable files) {
 
     Format format() {
         return files.format();
-    }
-
-    private String name(String side) {
-        return catalog(side) + "." + files.source().schema() + "." + table();
-    }
-
-    private String table() {
-        return files.source().name().replaceFirst(".*\\.", "")
-                + (format() == Format.ICEBERG ? "" : "_" + format().label());
-    }
-
-    private String suffix() {
-        return format() == Format.ICEBERG ? "" : format() == Format.DELTA ? "_delta" : "_hive";
     }
 }

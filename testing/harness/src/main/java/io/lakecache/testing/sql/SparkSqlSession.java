@@ -41,6 +41,11 @@ public final class SparkSqlSession implements SqlSession {
         return List.of(ask(Map.of("query", query, "clients", clients, "millis", time.toMillis()), Answer[].class));
     }
 
+    /** Runs a query that the application builds with DataFrames from its parts. */
+    public Answer frame(Map<String, Object> parts) {
+        return ask(parts, Answer.class);
+    }
+
     /** Runs each statement on a thread of its own. */
     public List<Answer> together(List<String> statements) {
         return List.of(ask(statements, Answer[].class));

@@ -14,6 +14,7 @@ import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -24,12 +25,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerStageCompleted;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Seq;
@@ -37,7 +43,8 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Runs the statements on standard input in one session, and prints their answers. Each is one line of JSON. An object in
- * place of a statement has several clients repeat a query for a time, and gets the list of their answers. A list of statements is run at once.
+ * place of a statement has several clients repeat a query for a time, and gets the list of their answers, or holds the parts of a query for DataFrames.
+ * A list of statements is run at once.
  */
 public final class SparkRunner {
     private SparkRunner() {}
@@ -59,13 +66,14 @@ public final class SparkRunner {
             answers.println("ready");
             for (String line = statements.readLine(); line != null; line = statements.readLine()) {
                 JsonNode request = json.readTree(line);
-                if (request.isContainerNode()) {
+                if (request.isArray() || request.has("clients")) {
                     answers.println("\n"
                             + json.writeValueAsString(
                                     request.isObject() ? repeat(spark, request) : together(spark, request)));
                     continue;
                 }
-                Map<String, @Nullable Object> answer = run(spark, request.asText());
+                Map<String, @Nullable Object> answer =
+                        run(() -> request.isObject() ? frame(spark, request) : spark.sql(request.asText()));
                 spark.sparkContext().listenerBus().waitUntilEmpty(60_000);
                 answer.put("rowsRead", rowsRead.getAndSet(0));
                 // Log4j may have left a line of its own unfinished.
@@ -77,7 +85,7 @@ public final class SparkRunner {
     private static List<Map<String, @Nullable Object>> together(SparkSession spark, JsonNode statements) {
         List<CompletableFuture<Map<String, @Nullable Object>>> answers = new ArrayList<>();
         statements.forEach(statement -> answers.add(CompletableFuture.supplyAsync(
-                () -> run(spark, statement.asText()), client -> new Thread(client).start())));
+                () -> run(() -> spark.sql(statement.asText())), client -> new Thread(client).start())));
         return answers.stream().map(CompletableFuture::join).toList();
     }
 
@@ -87,7 +95,7 @@ public final class SparkRunner {
         Instant end = Instant.now().plusMillis(request.get("millis").asLong());
         Runnable client = () -> {
             while (Instant.now().isBefore(end)) {
-                answers.add(run(spark, request.get("query").asText()));
+                answers.add(run(() -> spark.sql(request.get("query").asText())));
             }
         };
         List<Thread> clients = Stream.generate(() -> new Thread(client))
@@ -100,11 +108,33 @@ public final class SparkRunner {
         return answers;
     }
 
-    private static Map<String, @Nullable Object> run(SparkSession spark, String sql) {
+    private static Dataset<Row> frame(SparkSession spark, JsonNode request) {
+        JsonNode question = request.get("question");
+        Column[] groups = columns(question.get("groups"), functions::expr);
+        Column[] values = columns(question.get("values"), functions::expr);
+        Column[] order = columns(question.get("order"), functions::desc);
+        Dataset<Row> rows = spark.table(request.get("table").asText())
+                .where(question.get("filter").asText());
+        rows = groups.length == 0
+                ? rows.select(values)
+                : rows.groupBy(groups).agg(values[0], Arrays.copyOfRange(values, 1, values.length));
+        return order.length == 0
+                ? rows
+                : rows.orderBy(order).limit(question.get("limit").asInt());
+    }
+
+    private static Column[] columns(JsonNode texts, Function<String, Column> parse) {
+        return StreamSupport.stream(texts.spliterator(), false)
+                .map(JsonNode::asText)
+                .map(parse)
+                .toArray(Column[]::new);
+    }
+
+    private static Map<String, @Nullable Object> run(Supplier<Dataset<Row>> query) {
         Map<String, @Nullable Object> answer = new HashMap<>(Map.of("columns", List.of(), "rows", List.of()));
         long start = System.nanoTime();
         try {
-            Dataset<Row> result = spark.sql(sql);
+            Dataset<Row> result = query.get();
             List<Row> rows = result.collectAsList();
             answer.put("millis", (System.nanoTime() - start) / 1e6);
             answer.put("columns", result.columns());
