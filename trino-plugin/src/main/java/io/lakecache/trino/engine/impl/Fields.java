@@ -1,5 +1,6 @@
 package io.lakecache.trino.engine.impl;
 
+import com.google.inject.Injector;
 import java.lang.reflect.Field;
 
 /** Reads the engine's private fields. */
@@ -14,5 +15,10 @@ public final class Fields {
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("Trino has no " + owner.getClass().getName() + "." + name, e);
         }
+    }
+
+    /** Plugins are not shown the server's injector, but a provider in its catalog of functions holds it. */
+    static Injector server(Object functionCatalog) {
+        return read(read(functionCatalog, "metadata", Object.class), "this$0", Injector.class);
     }
 }

@@ -6,4 +6,4 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** The whole filter that the engine applies directly above a scan, and the columns that its symbols stand for. */
-record ScanCondition(Expression expression, Map<String, ColumnHandle> columns, Supplier<String> json) {}
+record ScanCondition(String json, Supplier<Expression> expression, Map<String, ColumnHandle> columns) {}

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.inject.Injector;
 import io.lakecache.filter.Term;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.metrics.Refusals;
@@ -48,9 +47,7 @@ import java.util.stream.Collectors;
 /** Describes and compiles filters with the engine's own code. */
 public final class TrinoEngine implements Engine {
     /** Some 40,000 items of an IN list. A larger filter runs uncached. */
-    static final int MAX_EXPRESSION_BYTES = 4 << 20;
-
-    private static final String TOO_LONG = "the filter takes more than 4 MB";
+    private static final int MAX_EXPRESSION_BYTES = 4 << 20;
 
     private final Compilers compilers;
     private final Fingerprint version;
@@ -92,14 +89,17 @@ public final class TrinoEngine implements Engine {
             Constraint constraint,
             Function<ColumnHandle, Optional<Fingerprint>> columnIds,
             Consumer<String> refusals) {
-        ScanCondition condition =
-                compilers.condition(constraint, () -> refusals.accept(TOO_LONG)).orElse(null);
+        ScanCondition condition = compilers.condition(constraint).orElse(null);
         if (condition == null) {
+            return Optional.empty();
+        }
+        if (condition.json().length() > MAX_EXPRESSION_BYTES) {
+            refusals.accept("the filter takes more than 4 MB");
             return Optional.empty();
         }
         Function<String, Optional<Fingerprint>> symbolIds =
                 symbol -> Optional.ofNullable(condition.columns().get(symbol)).flatMap(columnIds);
-        Expression whole = condition.expression();
+        Expression whole = condition.expression().get();
         List<Expression> conjuncts = IrUtils.extractConjuncts(whole);
         List<Expression> cacheable = conjuncts.stream()
                 .filter(conjunct -> Functions.allKnown(conjunct)
@@ -115,13 +115,7 @@ public final class TrinoEngine implements Engine {
                 .map(Symbol::name)
                 .sorted()
                 .toList();
-        String json = symbols.isEmpty()
-                ? ""
-                : cacheable.size() == conjuncts.size() ? condition.json().get() : compilers.codec.toJson(filter);
-        if (json.length() > MAX_EXPRESSION_BYTES) {
-            refusals.accept(TOO_LONG);
-        }
-        if (json.isEmpty() || json.length() > MAX_EXPRESSION_BYTES) {
+        if (symbols.isEmpty()) {
             return Optional.empty();
         }
         Fingerprint structure = new ExpressionKey(
@@ -133,7 +127,7 @@ public final class TrinoEngine implements Engine {
                         .add(structure)
                         .build(),
                 Functions.allTrinos(filter),
-                json,
+                cacheable.size() == conjuncts.size() ? condition.json() : compilers.codec.toJson(filter),
                 symbols,
                 symbols.stream()
                         .map(symbol -> requireNonNull(condition.columns().get(symbol)))
@@ -232,15 +226,9 @@ public final class TrinoEngine implements Engine {
         return compilers.planner.getBlockEncodingSerde();
     }
 
-    /** Plugins are not shown the server's injector, but its providers hold it. */
     @Override
     public Runnable openEndpoint(int port, String catalog, ResultCache cache) {
-        Object functions = Fields.read(compilers.planner.getFunctionManager(), "globalFunctionCatalog", Object.class);
-        return Endpoint.start(
-                Fields.read(Fields.read(functions, "metadata", Object.class), "this$0", Injector.class),
-                port,
-                catalog,
-                cache);
+        return Endpoint.start(compilers.server, port, catalog, cache);
     }
 
     private static int[] range(int start, int end) {

@@ -1,5 +1,6 @@
 package io.lakecache.trino.engine.impl;
 
+import com.google.inject.Injector;
 import io.airlift.json.JsonCodec;
 import io.airlift.slice.Slice;
 import io.trino.Session;
@@ -22,9 +23,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Reaches the engine's planner context through the evaluator that it hands to connectors. */
+/**
+ * The server's own compilers, whose caches hold the code that the JVM has optimised in a filter's first run. They are reached
+ * through the evaluator that the engine hands to connectors.
+ */
 final class Compilers {
-    private static final int COMPILED_FILTERS = 200;
+    final Injector server;
 
     final PlannerContext planner;
     final JsonCodec<Expression> codec;
@@ -34,9 +38,9 @@ final class Compilers {
     Compilers(ConnectorContext context) {
         planner = Fields.read(context.getExpressionEvaluator(), "plannerContext", PlannerContext.class);
         codec = planner.getExpressionCodec();
-        columnar = new ColumnarFilterCompiler(planner, COMPILED_FILTERS);
-        rows = new PageFunctionCompiler(
-                planner.getFunctionManager(), planner.getMetadata(), planner.getTypeManager(), COMPILED_FILTERS);
+        server = Fields.server(Fields.read(planner.getFunctionManager(), "globalFunctionCatalog", Object.class));
+        columnar = server.getInstance(ColumnarFilterCompiler.class);
+        rows = server.getInstance(PageFunctionCompiler.class);
     }
 
     /** The server's settings that change what an expression means. */
@@ -45,18 +49,13 @@ final class Compilers {
     }
 
     /** The engine passes the whole filter as one opaque conjunct, beside those that it could translate. */
-    Optional<ScanCondition> condition(Constraint constraint, Runnable tooLong) {
-        Optional<Slice> written = ConnectorExpressions.extractConjuncts(constraint.getExpression()).stream()
+    Optional<ScanCondition> condition(Constraint constraint) {
+        return ConnectorExpressions.extractConjuncts(constraint.getExpression()).stream()
                 .filter(conjunct -> conjunct instanceof Call call
                         && call.getFunctionName().equals(EngineExpressions.ENGINE_EXPRESSION_FUNCTION_NAME))
-                .map(call -> (Slice) ((Constant) call.getChildren().getFirst()).getValue())
-                .findFirst();
-        if (written.isPresent() && written.get().length() > TrinoEngine.MAX_EXPRESSION_BYTES) {
-            tooLong.run();
-            return Optional.empty();
-        }
-        return written.map(json -> new ScanCondition(
-                codec.fromJson(json.toStringUtf8()), constraint.getAssignments(), json::toStringUtf8));
+                .map(call -> ((Slice) ((Constant) call.getChildren().getFirst()).getValue()).toStringUtf8())
+                .findFirst()
+                .map(json -> new ScanCondition(json, () -> codec.fromJson(json), constraint.getAssignments()));
     }
 
     Supplier<FilterEvaluator> compile(Session session, Expression filter, Map<Symbol, Integer> layout) {
