@@ -15,6 +15,7 @@ import io.lakecache.store.WriteAllowance;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
@@ -25,8 +26,9 @@ import java.util.regex.Pattern;
 
 /** Pages of remote files on local disk. The pages of table metadata, which every query plans with, stay in memory too. */
 public final class BlockCache implements AutoCloseable {
-    private static final Pattern METADATA_NAME =
-            Pattern.compile("(\\.metadata\\.json(\\.gz)?|-m\\d+\\.avro|/snap-[^/]*\\.avro|\\.stats|\\.puffin)$");
+    private static final List<String> METADATA_ENDINGS =
+            List.of(".metadata.json", ".metadata.json.gz", ".stats", ".puffin");
+    private static final Pattern MANIFEST_NAME = Pattern.compile("(-m\\d+|/snap-[^/]*)\\.avro$");
     private static final int MAX_KNOWN_LENGTHS = 20_000;
 
     private static final int PARALLEL_FETCHES = 32;
@@ -60,7 +62,9 @@ public final class BlockCache implements AutoCloseable {
     }
 
     public static boolean isMetadata(String location) {
-        return METADATA_NAME.matcher(location).find();
+        return location.endsWith(".avro")
+                ? MANIFEST_NAME.matcher(location).find()
+                : METADATA_ENDINGS.stream().anyMatch(location::endsWith);
     }
 
     /** Asks the store for the length of a file. */

@@ -2,6 +2,7 @@ package io.lakecache.key;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -15,7 +16,8 @@ public final class Folders {
     public static final int BITS = 20;
 
     private static final Pattern SCHEME = Pattern.compile("^[A-Za-z][A-Za-z0-9+.-]*:/*|^/+");
-    private static final Pattern PARTITION_OR_HASH = Pattern.compile(".*=.*|[01]{4}|[01]{8}");
+    private static final Pattern HASH = Pattern.compile("[01]{4}|[01]{8}");
+    private static final Splitter NAMES = Splitter.on('/').omitEmptyStrings();
     private static final Set<String> SUBFOLDERS = Set.of("data", "metadata", "_delta_log");
 
     private Folders() {}
@@ -27,7 +29,9 @@ public final class Folders {
     public static int ofDirectory(String location) {
         List<String> names = names(location);
         int end = names.size();
-        while (end > 0 && PARTITION_OR_HASH.matcher(names.get(end - 1)).matches()) {
+        while (end > 0
+                && (names.get(end - 1).contains("=")
+                        || HASH.matcher(names.get(end - 1)).matches())) {
             end--;
         }
         if (end > 0 && SUBFOLDERS.contains(names.get(end - 1))) {
@@ -44,6 +48,6 @@ public final class Folders {
     }
 
     private static List<String> names(String directory) {
-        return List.of(SCHEME.matcher(directory).replaceFirst("").split("/+"));
+        return NAMES.splitToList(SCHEME.matcher(directory).replaceFirst(""));
     }
 }

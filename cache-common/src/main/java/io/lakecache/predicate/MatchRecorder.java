@@ -12,10 +12,18 @@ public final class MatchRecorder {
     /** So few rows are always worth keeping: they save opening the file. */
     private static final int FEW_ROWS = 1_024;
 
-    /** Matches in runs of this length on average leave whole pages between them to skip. */
+    /** Runs of matches and gaps of this length on average leave whole pages to skip. */
     private static final int CLUSTERED_RUN_ROWS = 256;
 
     private static final double MAX_CLUSTERED_SELECTIVITY = 0.5;
+
+    /** Within a long run of matches, one stretch of this many rows in {@link #STRETCHES} is evaluated. */
+    private static final int STRETCH_ROWS = 4_096;
+
+    private static final int STRETCHES = 8;
+
+    /** So few gaps say nothing of the rest. */
+    private static final int FEW_RUNS = 8;
 
     private final RoaringBitmapWriter<RoaringBitmap> candidates =
             RoaringBitmapWriter.writer().get();
@@ -25,6 +33,9 @@ public final class MatchRecorder {
     private long rowsEvaluated;
     private long matched;
     private long runs;
+    private long matchedBeforeBatch;
+    private long unbrokenRows;
+private long rowsOfCycle;
     private long lastOffset = -1;
     private boolean unselective;
 
@@ -61,6 +72,9 @@ public final class MatchRecorder {
     /** Ends a batch of rows, after its candidates were added. Returns whether to go on. */
     public boolean endBatch(int rowCount) {
         rowsEvaluated += rowCount;
+        unbrokenRows = matched - matchedBeforeBatch == rowCount ? unbrokenRows + rowCount : 0;
+        matchedBeforeBatch = matched;
+rowsOfCycle = rowsOfCycle + rowCount < STRETCHES * STRETCH_ROWS ? rowsOfCycle + rowCount : 0;
         unselective |= rowsEvaluated >= SAMPLE_ROWS && matchesTooMany(Math.max(expectedRows, rowsEvaluated));
         return !unselective;
     }
@@ -71,6 +85,14 @@ public final class MatchRecorder {
      */
     public boolean isDense() {
         return matched > SAMPLE_ROWS && matched > maxSelectivity * rowsEvaluated;
+    }
+
+    /**
+     * Whether to take all rows of the next batch for candidates, unevaluated. The engine evaluates each candidate again,
+     * so a filter that is true of everything would otherwise cost twice its time until it is given up.
+     */
+    public boolean presumesMatches() {
+        return isDense() && unbrokenRows >= SAMPLE_ROWS && rowsOfCycle >= STRETCH_ROWS;
     }
 
     /** Call only after the whole range was read. */
@@ -84,7 +106,8 @@ public final class MatchRecorder {
         if (matched <= FEW_ROWS) {
             return false;
         }
-        if (runs * CLUSTERED_RUN_ROWS > matched) {
+        if (runs * CLUSTERED_RUN_ROWS > matched
+                || (runs > FEW_RUNS && runs * CLUSTERED_RUN_ROWS > rowsEvaluated - matched)) {
             return matched > maxSelectivity * rowsEvaluated;
         }
         return matched > Math.max(maxSelectivity, MAX_CLUSTERED_SELECTIVITY) * rangeRows;

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
@@ -120,6 +121,10 @@ public final class Matches {
     /** The offsets of the rows that may match, ascending. */
     public int[] candidates() {
         return bitmap().toArray();
+    }
+
+    public PeekableIntIterator iterator() {
+        return bitmap().getIntIterator();
     }
 
     /** Equal for equal sets of rows. */

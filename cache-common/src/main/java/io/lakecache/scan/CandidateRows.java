@@ -1,5 +1,6 @@
 package io.lakecache.scan;
 
+import com.google.common.base.Suppliers;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.predicate.Matches;
 import io.lakecache.rows.CachedColumn;
@@ -12,11 +13,34 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the cached values of a range's candidates, for the columns of one scan. */
+/** Finds the cached values of a range's candidates, for the columns of one scan. {@code newEntries} is asked only when there is one to store. */
 record CandidateRows<S, C>(
-        RowCache cache, ScanRange range, ScanFilter filter, List<ScanColumn<S, C>> columns, WriteAllowance allowance) {
+        RowCache cache,
+        ScanRange range,
+        ScanFilter filter,
+        List<ScanColumn<S, C>> columns,
+        WriteAllowance allowance,
+        Supplier<Tiers> newEntries) {
+    CandidateRows(
+            RowCache cache,
+            ScanRange range,
+            ScanFilter filter,
+            List<ScanColumn<S, C>> columns,
+            WriteAllowance allowance) {
+        this(
+                cache,
+                range,
+                filter,
+                columns,
+                allowance,
+                Suppliers.memoize(() -> range.isSmall() && filter.warming() == null && !allowance.takeSmallRange()
+                        ? Tiers.MEMORY
+                        : range.tiers(filter)));
+    }
+
     /** Null for a column that has not been collected. {@code parts} are the entries of which the matches are the union. */
     List<@Nullable CachedColumn<C>> load(Matches matches, List<Matches> parts) {
         List<@Nullable CachedColumn<C>> cached = load(matches);
@@ -29,11 +53,14 @@ record CandidateRows<S, C>(
 
     /** Collects the columns for which {@code cached} has null. */
     RowCollector<S, C> collect(List<@Nullable CachedColumn<C>> cached) {
+        if (!filter.useRows() || !cached.contains(null)) {
+            return collectNothing();
+        }
         List<@Nullable ScanColumn<S, C>> wanted = new ArrayList<>();
         for (int column = 0; column < columns.size(); column++) {
-            wanted.add(filter.useRows() && cached.get(column) == null ? columns.get(column) : null);
+            wanted.add(cached.get(column) == null ? columns.get(column) : null);
         }
-        return cache.collect(wanted, range.tiers(filter).within(allowance));
+        return cache.collect(wanted, newEntries.get().within(allowance));
     }
 
     RowCollector<S, C> collectNothing() {

@@ -46,6 +46,16 @@ public final class Learning<S, C> implements RangeRead<S, C>, AutoCloseable {
         return active;
     }
 
+    /** If so, report each row of the next batch as a candidate, without evaluating the filter. */
+    public boolean presumesMatches() {
+        return recorder.presumesMatches();
+    }
+
+    /** False once the candidates' values are no longer copied. */
+    public boolean wantsValues() {
+        return rows.isCollecting();
+    }
+
     /** Reports a row that matched, or on which the filter failed. */
     public void addCandidate(long offset) {
         recorder.addCandidate(offset);

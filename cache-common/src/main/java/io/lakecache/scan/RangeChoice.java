@@ -140,7 +140,10 @@ final class RangeChoice<S, C> {
         count(option, cached);
         if (matches.candidateCount() == 0) {
             if (derive) {
-                predicates.put(range.key(requireNonNull(unlearnt)), matches, range.tiers(filter));
+                predicates.put(
+                        range.key(requireNonNull(unlearnt)),
+                        matches,
+                        rows.newEntries().get());
             }
             return new RangeRead.Skip<>(
                     derive ? new RangeRead.Finding(matches, RangeRead.Basis.TARGET) : option.finding());
@@ -205,7 +208,7 @@ final class RangeChoice<S, C> {
                         matches.candidateCount(),
                         matches.origin().nanos());
             }
-            predicates.put(range.key(target), matches, range.tiers(filter));
+            predicates.put(range.key(target), matches, rows.newEntries().get());
             counters.increment(matches.isUnselective() ? Counter.PREDICATE_GIVEN_UP : Counter.PREDICATE_LEARNT);
         });
     }

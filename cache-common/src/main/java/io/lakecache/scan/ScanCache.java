@@ -67,8 +67,8 @@ public final class ScanCache {
         void forEachDeletedOffset(LongConsumer action) throws IOException;
     }
 
-    /** The ascending offsets that some deletes remove, loaded once for all filters and queries. */
-    public int[] deletedOffsets(ScanRange range, Fingerprint deletes, DeleteLoader loader) throws IOException {
+    /** The rows that some deletes remove, loaded once for all filters and queries. */
+    public DeletedRows deletedRows(ScanRange range, Fingerprint deletes, DeleteLoader loader) throws IOException {
         Fingerprint key = Fingerprint.of("deleted offsets")
                 .add(range.file().id())
                 .add(deletes)
@@ -78,10 +78,15 @@ public final class ScanCache {
         if (deleted == null) {
             long start = System.nanoTime();
             RoaringBitmap offsets = new RoaringBitmap();
-            loader.forEachDeletedOffset(offset -> offsets.add(Math.toIntExact(offset)));
+            loader.forEachDeletedOffset(offset -> {
+                // A delete may name a row that the file does not have.
+                if (offset >= 0 && offset <= Integer.MAX_VALUE) {
+                    offsets.add((int) offset);
+                }
+            });
             deleted = Matches.of(offsets, new Matches.Origin(0, System.nanoTime() - start, Pruning.NONE));
             predicates.put(key, deleted, tiers);
         }
-        return deleted.candidates();
+        return new DeletedRows(deleted);
     }
 }

@@ -20,6 +20,8 @@ public record ScanRange(FileVersion file, long start, long length, Fingerprint c
     /** Most rows are smaller, which errs toward taking a clustered filter for an unselective one. */
     private static final int TYPICAL_ROW_BYTES = 50;
 
+    private static final int SMALL_BYTES = 256 << 10;
+
     /** For a table that does not say how many rows its files hold. */
     public static long estimateRows(long bytes) {
         return bytes / TYPICAL_ROW_BYTES;
@@ -37,6 +39,10 @@ public record ScanRange(FileVersion file, long start, long length, Fingerprint c
     /** Names what is known of this range under a filter. */
     public Fingerprint key(Fingerprint filter) {
         return Fingerprint.of("matches").add(id()).add(filter).buildBeside(file.id());
+    }
+
+    boolean isSmall() {
+        return length < SMALL_BYTES;
     }
 
     long expectedRows() {

@@ -1,13 +1,15 @@
 package io.lakecache.store;
 
-import java.util.Comparator;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.math.IntMath;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.NavigableSet;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 
@@ -18,11 +20,31 @@ import java.util.stream.Stream;
 public final class BenefitOrder<K> implements EvictionPolicy<K> {
     private static final int MAX_REMEMBERED = 20_000;
 
-    private record Entry<K>(K key, int bytes, int uses, double worth, long sequence) {}
+    /** A place in the order. */
+    private record Rank(double worth, long sequence) implements Comparable<Rank> {
+        @Override
+        public int compareTo(Rank other) {
+            return worth != other.worth ? Double.compare(worth, other.worth) : Long.compare(sequence, other.sequence);
+        }
+    }
 
-    private final Map<K, Entry<K>> entries = new HashMap<>();
-    private final NavigableSet<Entry<K>> byWorth =
-            new TreeSet<>(Comparator.<Entry<K>>comparingDouble(Entry::worth).thenComparingLong(Entry::sequence));
+    /** A use only raises {@code earned}. The entry moves there once it has come to the front, so a look-up costs no reordering. */
+    private static final class Entry {
+        final int bytes;
+        int uses;
+        Rank earned;
+        Rank queued;
+
+        Entry(int bytes, int uses, Rank rank) {
+            this.bytes = bytes;
+            this.uses = uses;
+            this.earned = rank;
+            this.queued = rank;
+        }
+    }
+
+    private final Map<K, Entry> entries = new HashMap<>();
+    private final NavigableMap<Rank, K> queue = new TreeMap<>();
 
     /** The uses of entries that have left, oldest first, so that one that keeps coming back earns its place. */
     private final Map<K, Integer> formerUses = new LinkedHashMap<>();
@@ -46,28 +68,33 @@ public final class BenefitOrder<K> implements EvictionPolicy<K> {
     @Override
     public void addIfAbsent(K key, int bytes) {
         if (!contains(key)) {
-            put(new Entry<>(key, bytes, Objects.requireNonNullElse(formerUses.remove(key), 0), floor, sequence++));
+            Entry entry = new Entry(
+                    bytes, Objects.requireNonNullElse(formerUses.remove(key), 0), new Rank(floor, sequence++));
+            entries.put(key, entry);
+            queue.put(entry.queued, key);
             totalBytes += bytes;
         }
     }
 
     @Override
     public void recordUse(K key, double nanosPerByte) {
-        Entry<K> entry = entries.get(key);
+        Entry entry = entries.get(key);
         if (entry != null) {
-            byWorth.remove(entry);
-            int uses = Math.max(entry.uses(), entry.uses() + 1);
-            put(new Entry<>(key, entry.bytes(), uses, floor + uses * nanosPerByte, sequence++));
+            entry.uses = IntMath.saturatedAdd(entry.uses, 1);
+            entry.earned = new Rank(floor + entry.uses * nanosPerByte, sequence++);
+            if (entry.earned.compareTo(entry.queued) < 0) {
+                move(entry);
+            }
         }
     }
 
     @Override
     public void remove(K key) {
-        Entry<K> entry = entries.remove(key);
+        Entry entry = entries.remove(key);
         if (entry != null) {
-            byWorth.remove(entry);
-            totalBytes -= entry.bytes();
-            formerUses.put(key, entry.uses());
+            queue.remove(entry.queued);
+            totalBytes -= entry.bytes;
+            formerUses.put(key, entry.uses);
             if (formerUses.size() > Math.min(MAX_REMEMBERED, 4 * entries.size() + 16)) {
                 formerUses.remove(formerUses.keySet().iterator().next());
             }
@@ -81,20 +108,25 @@ public final class BenefitOrder<K> implements EvictionPolicy<K> {
 
     @Override
     public void forEach(ObjIntConsumer<K> action) {
-        entries.forEach((key, entry) -> action.accept(key, entry.bytes()));
+        entries.forEach((key, entry) -> action.accept(key, entry.bytes));
     }
 
     @Override
     public Optional<K> coldest() {
-        if (byWorth.isEmpty()) {
-            return Optional.empty();
+        while (!queue.isEmpty()) {
+            K key = queue.firstEntry().getValue();
+            Entry entry = requireNonNull(entries.get(key));
+            if (entry.queued.equals(entry.earned)) {
+                floor = entry.earned.worth();
+                return Optional.of(key);
+            }
+            move(entry);
         }
-        floor = byWorth.first().worth();
-        return Optional.of(byWorth.first().key());
+        return Optional.empty();
     }
 
-    private void put(Entry<K> entry) {
-        entries.put(entry.key(), entry);
-        byWorth.add(entry);
+    private void move(Entry entry) {
+        queue.put(entry.earned, queue.remove(entry.queued));
+        entry.queued = entry.earned;
     }
 }

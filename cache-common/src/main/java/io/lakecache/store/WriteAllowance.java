@@ -6,4 +6,9 @@ public interface WriteAllowance {
 
     /** Returns false if these bytes are not to be written. */
     boolean take(long bytes);
+
+    /** Returns false if what was learnt of a small range is to stay in memory. */
+    default boolean takeSmallRange() {
+        return true;
+    }
 }

@@ -12,7 +12,10 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Keeps one query from replacing all that a node has on disk. A node is not told when a query ends. */
 public final class WriteAllowances {
-    private final Cache<String, AtomicLong> written = Caffeine.newBuilder()
+    /** Writing the entries of a small range takes longer than learning it again from its cached pages. */
+    private static final int MAX_SMALL_RANGES = 500;
+
+    private final Cache<String, WriteAllowance> queries = Caffeine.newBuilder()
             .expireAfterAccess(Duration.ofMinutes(10))
             .maximumSize(10_000)
             .executor(Runnable::run)
@@ -26,12 +29,23 @@ public final class WriteAllowances {
     }
 
     public WriteAllowance of(String query) {
-        return bytes -> {
-            boolean allowed = requireNonNull(written.get(query, unused -> new AtomicLong()))
-                            .addAndGet(bytes)
-                    <= limit.bytes();
+        return requireNonNull(queries.get(query, unused -> new OfQuery()));
+    }
+
+    private final class OfQuery implements WriteAllowance {
+        private final AtomicLong written = new AtomicLong();
+        private final AtomicLong smallRanges = new AtomicLong();
+
+        @Override
+        public boolean take(long bytes) {
+            boolean allowed = written.addAndGet(bytes) <= limit.bytes();
             counters.add(Counter.DISK_CAPPED_BYTES, allowed ? 0 : bytes);
             return allowed;
-        };
+        }
+
+        @Override
+        public boolean takeSmallRange() {
+            return smallRanges.incrementAndGet() <= MAX_SMALL_RANGES;
+        }
     }
 }

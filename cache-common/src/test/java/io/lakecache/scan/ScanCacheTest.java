@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -51,6 +52,7 @@ class ScanCacheTest {
     private NodeCache cache;
     private FileVersion file = FILE;
     private Pruning pruning = Pruning.NONE;
+    private WriteAllowance allowance = WriteAllowance.UNLIMITED;
     private List<FilterIds.Cover> covers = List.of();
 
     @BeforeEach
@@ -109,11 +111,41 @@ class ScanCacheTest {
         learn(1, row -> row < ROWS / 3, ROWS).finish();
         Hit<int[], int[]> next = (Hit<int[], int[]>) open(1);
         assertThat(next.missingColumns()).as("values wait for the next run").containsExactly(0);
-        next.addValues(0, next.candidates(), ROWS / 3);
+        next.addValues(0, next.candidates(), next.candidateCount());
         next.finish();
-        assertThat(served(1)).hasSize(ROWS / 3);
+        assertThat(served(1)).startsWith(IntStream.range(0, ROWS / 3).toArray()).hasSizeLessThan(ROWS / 2);
         learn(2, row -> row > ROWS / 3, ROWS).finish();
         assertThat(open(2)).isInstanceOf(RangeRead.Stock.class);
+    }
+
+    @Test
+    void aFilterThatLeavesOnlyHolesIsGivenUpEarly() {
+        assertThat(learn(1, row -> row % 500 != 0, 20 * BATCH).isActive()).isFalse();
+    }
+
+    @Test
+    void mostOfALongRunIsNotEvaluated() {
+        AtomicInteger evaluated = new AtomicInteger();
+        assertThat(learn(1, row -> evaluated.incrementAndGet() > 0, ROWS).isActive())
+                .isFalse();
+        assertThat(evaluated.get()).isLessThan(ROWS / 6);
+    }
+
+    @Test
+    void aQueryWritesOnlySoManySmallRanges() throws InterruptedException {
+        allowance = cache.allowances().of("query");
+        IntStream.range(0, 500).forEach(range -> allowance.takeSmallRange());
+        learn(1, row -> row == 500, BATCH).finish();
+        cache.flush();
+        assertThat(served(1)).containsExactly(500);
+        assertThat(cache.statistics())
+                .containsEntry("predicateCache.diskBytes", 0L)
+                .containsEntry("rowCache.diskBytes", 0L);
+
+        allowance = cache.allowances().of("next query");
+        learn(2, row -> row == 501, BATCH).finish();
+        cache.flush();
+        assertThat(cache.statistics().get("predicateCache.diskBytes")).isPositive();
     }
 
     @Test
@@ -233,7 +265,7 @@ class ScanCacheTest {
                         COLUMNS,
                         Optional::empty,
                         cache.counters(),
-                        WriteAllowance.UNLIMITED);
+                        allowance);
     }
 
     private static Fingerprint id(int filter) {
@@ -243,7 +275,9 @@ class ScanCacheTest {
     private Learning<int[], int[]> learn(int id, IntPredicate filter, int rows) {
         Learning<int[], int[]> learning = (Learning<int[], int[]>) open(id);
         for (int start = 0; start < rows && learning.isActive(); start += BATCH) {
-            int[] matches = IntStream.range(start, start + BATCH).filter(filter).toArray();
+            int[] matches = IntStream.range(start, start + BATCH)
+                    .filter(learning.presumesMatches() ? row -> true : filter)
+                    .toArray();
             IntStream.of(matches).forEach(learning::addCandidate);
             learning.addValues(0, matches, matches.length);
             learning.endBatch(BATCH);

@@ -3,6 +3,7 @@ package io.lakecache.spark.read;
 import static java.util.Objects.requireNonNull;
 
 import io.lakecache.key.Fingerprint;
+import io.lakecache.scan.DeletedRows;
 import io.lakecache.spark.node.SparkNode;
 import java.io.IOException;
 import java.util.function.IntToLongFunction;
@@ -12,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class DeleteMask {
     private final RangeInput input;
     private final @Nullable Fingerprint deletes;
-    private int @Nullable [] deleted;
-    private int next;
+    private @Nullable DeletedRows deleted;
 
     DeleteMask(RangeInput input) {
         this(input, input.deletes());
@@ -37,27 +37,12 @@ final class DeleteMask {
         if (deletes == null || count == 0) {
             return count;
         }
-        int[] offsets = load(deletes);
-        int live = 0;
-        for (int i = 0; i < count; i++) {
-            long offset = offsetAt.applyAsLong(positions[i]);
-            while (next < offsets.length && offsets[next] < offset) {
-                next++;
-            }
-            if (next == offsets.length || offsets[next] != offset) {
-                positions[live++] = positions[i];
-            }
-        }
-        return live;
-    }
-
-    private int[] load(Fingerprint id) throws IOException {
         if (deleted == null) {
             deleted = SparkNode.get()
                     .cache()
                     .scans()
-                    .deletedOffsets(requireNonNull(input.range()), id, input::forEachDeletedOffset);
+                    .deletedRows(requireNonNull(input.range()), deletes, input::forEachDeletedOffset);
         }
-        return deleted;
+        return deleted.retainLive(positions, count, offsetAt);
     }
 }

@@ -69,7 +69,12 @@ final class ScanReader implements Rows.Reader {
 
     /** Leaves the batch's candidates in {@link #positions}, and returns their count. */
     private int learn(Learning<Values, VectorFormat.Chunk> target) {
-        int count = requireNonNull(filter).candidates(rows, positions);
+        int count = rows.size();
+        if (target.presumesMatches()) {
+            Arrays.setAll(positions, position -> position);
+        } else {
+            count = requireNonNull(filter).candidates(rows, positions);
+        }
         for (int i = 0; i < count; i++) {
             target.addCandidate(rows.offset(positions[i]));
         }

@@ -60,6 +60,11 @@ record HiveColumns(HiveTableHandle table) implements StockConnector.TableColumns
     }
 
     @Override
+    public boolean isBucketed() {
+        return table.getTablePartitioning().isPresent();
+    }
+
+    @Override
     public String format() {
         return "hive";
     }

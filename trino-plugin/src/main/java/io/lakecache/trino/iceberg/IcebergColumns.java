@@ -7,6 +7,7 @@ import io.lakecache.key.Fingerprint;
 import io.lakecache.trino.scan.StockConnector;
 import io.trino.plugin.iceberg.IcebergColumnHandle;
 import io.trino.plugin.iceberg.IcebergTableHandle;
+import io.trino.plugin.iceberg.IcebergTablePartitioning;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.Type;
@@ -66,6 +67,13 @@ final class IcebergColumns implements StockConnector.TableColumns {
     @Override
     public boolean isTopLevel(ColumnHandle column) {
         return ((IcebergColumnHandle) column).isBaseColumn();
+    }
+
+    @Override
+    public boolean isBucketed() {
+        return table.getTablePartitioning()
+                .filter(IcebergTablePartitioning::active)
+                .isPresent();
     }
 
     @Override

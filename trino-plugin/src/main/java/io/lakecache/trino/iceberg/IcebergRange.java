@@ -66,6 +66,11 @@ record IcebergRange(
     }
 
     @Override
+    public Optional<DeletedOffsets> deletedOffsets() {
+        return file.equalityFieldIds().isEmpty() ? Optional.of(new PositionDeletes(file, deletes)) : Optional.empty();
+    }
+
+    @Override
     public List<ColumnHandle> deleteColumns() {
         return file.equalityFieldIds().stream()
                 .<ColumnHandle>map(

@@ -1,5 +1,7 @@
 package io.lakecache.trino.scan;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import io.lakecache.config.KeyIndex;
 import io.lakecache.fetch.Warming;
 import io.lakecache.index.KeyIndexes;
@@ -21,13 +23,14 @@ import io.trino.spi.block.Block;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.EmptyPageSource;
 import io.trino.spi.predicate.TupleDomain;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -58,40 +61,57 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
     }
 
     @Override
-    ConnectorPageSource open(SplitRequest asked) {
-        ConnectorSplit split = asked.split();
-        ConnectorSession session = asked.session();
-        SplitRequest request = asked.withSplit(CachingSplit.unwrap(split));
-        // The splits of metadata tables come with the system catalog's session, which lacks our properties.
-        if (!(split instanceof CachingSplit) && connector.table(request.table()).isEmpty()) {
-            return request.open(stock);
+    ConnectorPageSource open(SplitRequest request) {
+        if (!(request.split() instanceof CachingSplit ours)) {
+            // The splits of metadata tables come with the system catalog's session, which lacks our properties.
+            return connector.table(request.table()).isEmpty()
+                    ? request.open(stock)
+                    : read(request, ranges.isCurrent(request), 0, _ -> request.open(stock));
         }
-        long filterNumber = 0;
-        if (split instanceof CachingSplit ours) {
-            services.cache().budgets().adopt(ours.budgets());
-            filterNumber = ours.filter().map(SplitFilter::number).orElse(0L);
-            connector
-                    .name(request.table())
-                    .ifPresent(name -> services.noteTable(
-                            Folders.ofFile(connector.file(request.split()).location()), name));
+        services.cache().budgets().adopt(ours.budgets());
+        connector
+                .name(request.table())
+                .ifPresent(name -> services.noteTable(
+                        Folders.ofFile(connector.file(ours.stock()).location()), name));
+        if (ours.followers().isEmpty()) {
+            return open(request.withSplit(ours.stock()), ours);
         }
-        boolean cacheable = !(split instanceof CachingSplit rule && !rule.allowed()) && ranges.isCurrent(request);
+        Iterator<ConnectorPageSource> readers = Iterators.transform(
+                ours.members().iterator(),
+                member -> open(
+                        request.withSplit(CachingSplit.unwrap(member)),
+                        member instanceof CachingSplit own ? own : ours));
+        // A warm-up's fetches start when its readers are opened, and run side by side.
+        return new BundlePageSource(
+                ours.warmup().isPresent() ? Lists.newArrayList(readers).iterator() : readers);
+    }
+
+    private ConnectorPageSource open(SplitRequest request, CachingSplit ours) {
+        boolean cacheable = ours.allowed() && ranges.isCurrent(request);
+        return read(request, cacheable, ours.filter().map(SplitFilter::number).orElse(0L), context -> {
+            if (ours.warmup().isPresent()) {
+                return cacheable ? warm(request, ours.warmup().get(), ours.filter(), context) : new EmptyPageSource();
+            }
+            return ours.filter().isPresent() && cacheable
+                    ? plan(request, ours.filter().get(), null, context.counters())
+                            .reader()
+                            .get()
+                    : request.open(stock);
+        });
+    }
+
+    private ConnectorPageSource read(
+            SplitRequest request,
+            boolean cacheable,
+            long filterNumber,
+            Function<ReadContext, ConnectorPageSource> reader) {
+        ConnectorSession session = request.session();
         ReadContext context = new ReadContext(
                 cacheable && SessionSwitches.isBlockCacheEnabled(session),
                 session.getIdentity(),
                 services.cache().counters().ofFilter(filterNumber).child(),
                 services.cache().allowances().of(session.getQueryId()));
-        return new MeteredPageSource(context, context.call(() -> {
-            if (split instanceof CachingSplit ours && ours.warmup().isPresent()) {
-                return cacheable ? warm(request, ours.warmup().get(), ours.filter(), context) : new EmptyPageSource();
-            }
-            if (split instanceof CachingSplit ours && ours.filter().isPresent() && cacheable) {
-                return plan(request, ours.filter().get(), null, context.counters())
-                        .reader()
-                        .get();
-            }
-            return request.open(stock);
-        }));
+        return new MeteredPageSource(context, context.call(() -> reader.apply(context)));
     }
 
     @Override
@@ -186,13 +206,10 @@ public final class CachingPageSourceProvider extends VersionedPageSourceProvider
         range.deleteColumns().stream()
                 .filter(column -> !request.columns().contains(column))
                 .forEach(columns::add);
-        StockConnector.TableColumns table = connector.table(request.table()).orElseThrow();
-        List<ScanColumn<Block, Block>> scanColumns = columns.stream()
-                .map(column -> new ScanColumn<>(
-                        table.id(column).orElse(null),
-                        new BlockFormat(table.type(column), services.engine().blockSerde())))
-                .toList();
-        RangeLayout layout = new RangeLayout(range, columns, request.columns().size());
+        List<ScanColumn<Block, Block>> scanColumns =
+                columns.stream().map(filter.scanColumns()).toList();
+        RangeLayout layout = new RangeLayout(
+                services.cache().scans(), range, columns, request.columns().size());
         Supplier<Optional<Matches>> indexed = () -> filter.lookup()
                 .flatMap(lookup -> services.cache()
                         .indexes()

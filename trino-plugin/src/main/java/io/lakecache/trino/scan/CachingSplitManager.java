@@ -61,7 +61,9 @@ public record CachingSplitManager(
         if (!policy.allows(name)) {
             notes.refuse(Refusals.DENIED);
             return new CachingSplitSource(
+                    stock,
                     splits.get(),
+                    false,
                     split -> CachingSplit.denied(
                             split, services.cache().budgets().changes()));
         }
@@ -94,7 +96,7 @@ public record CachingSplitManager(
                 : Optional.empty();
         return admitted.isEmpty() && !SessionSwitches.isBlockCacheEnabled(session)
                 ? splits.get()
-                : place(splits.get(), admitted, _ -> Optional.empty());
+                : place(splits.get(), !columns.isBucketed(), admitted, _ -> Optional.empty());
     }
 
     @Override
@@ -182,6 +184,7 @@ public record CachingSplitManager(
         return place(
                 new NewestFirstSplitSource(
                         splits.get(), split -> stock.file(split).age(), warmup.files()),
+                !columns.isBucketed(),
                 filter.map(known -> SplitFilter.of(known, true)),
                 split -> Optional.of(new SplitWarmup(
                         warmup.warming(),
@@ -204,6 +207,7 @@ public record CachingSplitManager(
         ConnectorSplitSource splits = VersionedSplitManager.all(stock, transaction, session, pruned);
         return place(
                 new NewestFirstSplitSource(splits, split -> stock.file(split).age(), warmup.files()),
+                false,
                 Optional.of(SplitFilter.of(replay.filter(), true)),
                 _ -> Optional.of(new SplitWarmup(warmup.warming(), "", Optional.of(pruned), replay.columns())));
     }
@@ -217,13 +221,18 @@ public record CachingSplitManager(
 
     private ConnectorSplitSource place(
             ConnectorSplitSource splits,
+            boolean mayBundle,
             Optional<SplitFilter> filter,
             Function<ConnectorSplit, Optional<SplitWarmup>> warmup) {
         Placement<Node> placement = new Placement<>(services.nodes().getWorkerNodes(), Node::getNodeIdentifier);
         return new CachingSplitSource(
+                stock,
                 splits,
+                mayBundle,
                 split -> new CachingSplit(
                         split,
+                        List.of(),
+                        split.getSplitWeight().getRawValue(),
                         filter,
                         owner(split, placement),
                         true,

@@ -1,5 +1,6 @@
 package io.lakecache.trino.scan;
 
+import io.lakecache.placement.Bundler;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
 import java.util.List;
@@ -10,10 +11,22 @@ import java.util.function.Supplier;
 /** Wraps each stock split. */
 final class CachingSplitSource extends ForwardingSplitSource {
     private final Function<ConnectorSplit, CachingSplit> wrap;
+    private final Bundler<CachingSplit> bundler;
+    private final StockConnector connector;
 
-    CachingSplitSource(ConnectorSplitSource stock, Function<ConnectorSplit, CachingSplit> wrap) {
+    /** {@code mayBundle} is false where the engine cares which split a row comes from. */
+    CachingSplitSource(
+            StockConnector connector,
+            ConnectorSplitSource stock,
+            boolean mayBundle,
+            Function<ConnectorSplit, CachingSplit> wrap) {
         super(stock);
+        this.connector = connector;
         this.wrap = wrap;
+        this.bundler = new Bundler<>(
+                CachingSplit::owner,
+                split -> mayBundle && split.owner().isPresent() ? split.share() : 1,
+                Runtime.getRuntime().availableProcessors());
     }
 
     @Override
@@ -21,6 +34,13 @@ final class CachingSplitSource extends ForwardingSplitSource {
             int maxSize, Supplier<CompletableFuture<List<ConnectorSplit>>> stockBatch) {
         return stockBatch
                 .get()
-                .thenApply(splits -> splits.stream().<ConnectorSplit>map(wrap).toList());
+                .thenApply(splits -> bundler.bundle(splits.stream().map(wrap).toList()).stream()
+                        .<ConnectorSplit>map(bundle -> CachingSplit.bundle(
+                                bundle,
+                                bundle.stream()
+                                        .mapToLong(split ->
+                                                connector.file(split.stock()).length())
+                                        .sum()))
+                        .toList());
     }
 }

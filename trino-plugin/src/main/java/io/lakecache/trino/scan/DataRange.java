@@ -1,6 +1,8 @@
 package io.lakecache.trino.scan;
 
 import io.lakecache.block.Source;
+import io.lakecache.key.Fingerprint;
+import io.lakecache.scan.ScanCache;
 import io.lakecache.scan.ScanRange;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
@@ -30,12 +32,22 @@ public interface DataRange {
         return false;
     }
 
+    /** Deletes that name rows by their offsets alone. */
+    interface DeletedOffsets extends ScanCache.DeleteLoader {
+        Fingerprint id();
+    }
+
+    /** For a range that has deletes. Empty if some of them compare values. */
+    default Optional<DeletedOffsets> deletedOffsets() {
+        return Optional.empty();
+    }
+
     /** The columns that the deletes are matched on, apart from the offset. */
     default List<ColumnHandle> deleteColumns() {
         return List.of();
     }
 
-    /** Loads the deletes. The result drops the deleted rows from pages of these columns and the offset. */
+    /** Loads the deletes that {@link #deletedOffsets} cannot give. The result drops the deleted rows from pages of these columns and the offset. */
     default Consumer<SourcePage> loadDeletes(List<ColumnHandle> columns) {
         return _ -> {};
     }

@@ -4,7 +4,6 @@ import static io.trino.spi.type.BigintType.BIGINT;
 
 import io.lakecache.scan.Learning;
 import io.lakecache.trino.engine.Blocks;
-import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.SourcePage;
 import java.io.IOException;
@@ -58,7 +57,7 @@ final class LearningPageSource extends ForwardingPageSource {
     /** Records the page's candidates, and returns them. */
     private SourcePage learn(SourcePage page) {
         int rowCount = page.getPositionCount();
-        int[] positions = matcher.candidates(page);
+        int[] positions = learning.presumesMatches() ? PageMatcher.all(page) : matcher.candidates(page);
         if (matcher.dependsOnQuery()) {
             learning.giveUp();
             return layout.toOutput(page);
@@ -67,19 +66,20 @@ final class LearningPageSource extends ForwardingPageSource {
             learning.endBatch(rowCount);
             return RangeLayout.emptyPage();
         }
+        SourcePage candidates = page;
         if (positions.length < rowCount) {
             page.selectPositions(positions, 0, positions.length);
+            candidates = SourcePage.create(Blocks.copySelected(page, layout.columnCount() + 1));
         }
-        Page candidates = Blocks.copySelected(page, layout.columnCount() + 1);
         Block offsets = candidates.getBlock(layout.columnCount());
         for (int i = 0; i < positions.length; i++) {
             learning.addCandidate(BIGINT.getLong(offsets, i));
         }
-        for (int channel = 0; channel < layout.columnCount(); channel++) {
+        for (int channel = 0, wanted = learning.wantsValues() ? layout.columnCount() : 0; channel < wanted; channel++) {
             learning.addValues(channel, candidates.getBlock(channel), positions.length);
         }
         learning.endBatch(rowCount);
-        return layout.toOutput(SourcePage.create(candidates));
+        return layout.toOutput(candidates);
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SourcePage;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,10 +36,16 @@ final class PageMatcher {
             return evaluator.matches(session, inputs);
         } catch (RuntimeException _) {
             evaluator = filter.newEvaluator();
-            return IntStream.range(0, page.getPositionCount()).toArray();
+            return all(page);
         } finally {
             inputs.rethrowReadFailure();
         }
+    }
+
+    static int[] all(SourcePage page) {
+        int[] positions = new int[page.getPositionCount()];
+        Arrays.setAll(positions, position -> position);
+        return positions;
     }
 
     /** Tells a failure of the reader, after which it must not be used, from one of the filter. */

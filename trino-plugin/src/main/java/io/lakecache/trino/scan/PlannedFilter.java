@@ -7,11 +7,13 @@ import io.lakecache.filter.FilterPlan;
 import io.lakecache.filter.FilterPlanner;
 import io.lakecache.index.KeyHash;
 import io.lakecache.key.Fingerprint;
+import io.lakecache.rows.ScanColumn;
 import io.lakecache.scan.ScanFilter;
 import io.lakecache.trino.config.SessionSwitches;
 import io.lakecache.trino.engine.CompiledFilter;
 import io.lakecache.trino.engine.Conjunct;
 import io.lakecache.trino.engine.Engine;
+import io.trino.spi.block.Block;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.predicate.TupleDomain;
@@ -20,6 +22,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,6 +33,7 @@ import org.slf4j.LoggerFactory;
  * What the caches make of a scan's filter and of the join filters that have reached it so far.
  *
  * @param columns the scan's cacheable columns, by id
+ * @param scanColumns describes a column once for all splits
  * @param implied by the filter to learn
  * @param joins the join filters within the filter to learn
  * @param code the filter to learn; empty if it cannot be compiled
@@ -36,6 +41,7 @@ import org.slf4j.LoggerFactory;
 record PlannedFilter(
         ScanFilter filter,
         Map<Fingerprint, ColumnHandle> columns,
+        Function<ColumnHandle, ScanColumn<Block, Block>> scanColumns,
         TupleDomain<ColumnHandle> implied,
         TupleDomain<ColumnHandle> joins,
         Supplier<Optional<CompiledFilter>> code,
@@ -91,6 +97,7 @@ record PlannedFilter(
         List<Conjunct> target = conjuncts.stream()
                 .filter(conjunct -> plan.target().contains(conjunct.term().id()))
                 .toList();
+        Map<ColumnHandle, ScanColumn<Block, Block>> described = new ConcurrentHashMap<>();
         return Optional.of(new PlannedFilter(
                 new ScanFilter(
                         ids,
@@ -99,6 +106,11 @@ record PlannedFilter(
                         services.admission().maxSelectivity(),
                         warming),
                 columns,
+                column -> described.computeIfAbsent(
+                        column,
+                        _ -> new ScanColumn<>(
+                                table.id(column).orElse(null),
+                                new BlockFormat(table.type(column), engine.blockSerde()))),
                 TupleDomain.intersect(target.stream().map(Conjunct::implied).toList())
                         .transformKeys(columns::get),
                 joins.filter(

@@ -80,6 +80,9 @@ public interface StockConnector {
 
         boolean isTopLevel(ColumnHandle column);
 
+        /** Whether the engine may place the scan's splits by their buckets. */
+        boolean isBucketed();
+
         /** As {@link ScannedTable} names it. */
         String format();
 

@@ -65,6 +65,11 @@ record DeltaColumns(DeltaLakeTableHandle table) implements StockConnector.TableC
     }
 
     @Override
+    public boolean isBucketed() {
+        return false;
+    }
+
+    @Override
     public String format() {
         return ScannedTable.DELTA;
     }

@@ -16,6 +16,7 @@ import io.trino.spi.predicate.TupleDomain;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /** Applies a split's deletes with the stock connector's own code. */
@@ -45,7 +46,12 @@ record IcebergDeletes(
         return page -> live.ifPresent(rows -> rows.applyFilter(page));
     }
 
-    private ConnectorPageSource open(
+    /** This version reads no deletion vectors. */
+    boolean readVector(LongConsumer action) {
+        return false;
+    }
+
+    ConnectorPageSource open(
             DeleteFile file, List<IcebergColumnHandle> columns, TupleDomain<IcebergColumnHandle> domain) {
         return org.apache.iceberg.common.DynMethods.builder("openDeletes")
                 .hiddenImpl(
