@@ -35,7 +35,7 @@ public final class MatchRecorder {
     private long runs;
     private long matchedBeforeBatch;
     private long unbrokenRows;
-private long rowsOfCycle;
+    private long rowsOfCycle;
     private long lastOffset = -1;
     private boolean unselective;
 
@@ -74,7 +74,7 @@ private long rowsOfCycle;
         rowsEvaluated += rowCount;
         unbrokenRows = matched - matchedBeforeBatch == rowCount ? unbrokenRows + rowCount : 0;
         matchedBeforeBatch = matched;
-rowsOfCycle = rowsOfCycle + rowCount < STRETCHES * STRETCH_ROWS ? rowsOfCycle + rowCount : 0;
+        rowsOfCycle = rowsOfCycle + rowCount < STRETCHES * STRETCH_ROWS ? rowsOfCycle + rowCount : 0;
         unselective |= rowsEvaluated >= SAMPLE_ROWS && matchesTooMany(Math.max(expectedRows, rowsEvaluated));
         return !unselective;
     }

@@ -243,6 +243,20 @@ class ResultsTest {
         }
     }
 
+    @Test
+    void manySmallFilesAreAggregatedApartOnlyInASecondRun() {
+        String table = TestSpark.with(
+                "spark.sql.files.maxRecordsPerFile",
+                "10",
+                () -> create("parquet", "SELECT id crowded FROM range(0, 1200, 1, 1)"));
+        String query = "SELECT sum(crowded) FROM " + table;
+        for (long stored : new long[] {0, 121, 1}) {
+            assertThat(compare(query).count(Counter.PARTIALS_STORED)).isEqualTo(stored);
+            sql("INSERT INTO " + table + " VALUES (7)");
+            TestSpark.settle();
+        }
+    }
+
     private static Object cached(String query) {
         compare(query);
         TestSpark.Run warm = compare(query);

@@ -1,5 +1,6 @@
 package io.lakecache.spark.partials;
 
+import io.lakecache.config.Admission;
 import io.lakecache.filter.Term;
 import io.lakecache.key.Fingerprint;
 import io.lakecache.spark.keys.Terms;
@@ -34,6 +35,11 @@ import org.jspecify.annotations.Nullable;
 public final class PartialsPicker implements RangePicker {
     /** More ranges than this are aggregated in the stock tasks, since each costs a millisecond or two by itself. */
     private static final int MAX_RANGES = 20_000;
+
+    /** Stock tasks of so many ranges each have small ones, which take longer to aggregate apart than to read. */
+    private static final int RANGES_OF_A_CROWDED_TASK = 8;
+
+    private static final int FEW_RANGES = 100;
 
     /** The conditions, the groups, and each metric with its own condition, all over the scan's output. */
     private final List<Expression> conditions = new ArrayList<>();
@@ -127,6 +133,7 @@ public final class PartialsPicker implements RangePicker {
                 .toList();
         // A table may list one file twice, and then counts its rows twice.
         if (all.size() > MAX_RANGES
+                || (all.size() > Math.max(FEW_RANGES, RANGES_OF_A_CROWDED_TASK * stockTasks.size()) && !hasRunBefore())
                 || ids.stream().flatMap(Optional::stream).distinct().count()
                         < ids.stream().filter(Optional::isPresent).count()) {
             return stockTasks;
@@ -149,6 +156,18 @@ public final class PartialsPicker implements RangePicker {
     @Override
     public void confirm() {
         confirmed = true;
+    }
+
+    /** These metrics under these conditions, on any table with such columns. */
+    private boolean hasRunBefore() {
+        return SparkNode.get()
+                .cache()
+                .history()
+                .admit(
+                        "partials",
+                        Fingerprint.of("metrics").addUnordered(metricIds).build(),
+                        System.nanoTime(),
+                        Admission.DEFAULT);
     }
 
     /** Returns whether any metric of the range is cached. */

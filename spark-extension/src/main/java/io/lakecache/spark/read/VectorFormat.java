@@ -42,6 +42,9 @@ final class VectorFormat implements ColumnFormat<Values, VectorFormat.Chunk> {
     private final StructType schema;
     private final RowToColumnConverter converter;
 
+    /** Takes longer to generate than to run, and reuses its row. */
+    private @Nullable UnsafeProjection toUnsafe;
+
     /** Throws for a type that Spark cannot hold in a vector. */
     VectorFormat(DataType columnType) {
         this.type = columnType.asNullable();
@@ -95,11 +98,13 @@ final class VectorFormat implements ColumnFormat<Values, VectorFormat.Chunk> {
     }
 
     @Override
-    public byte[] encode(Chunk chunk) {
-        UnsafeProjection toUnsafe = UnsafeProjection.create(new DataType[] {ArrayType.apply(type)});
+    public synchronized byte[] encode(Chunk chunk) {
+        if (toUnsafe == null) {
+            toUnsafe = UnsafeProjection.create(new DataType[] {ArrayType.apply(type)});
+        }
         UnsafeRow row = toUnsafe.apply(
                 new GenericInternalRow(new Object[] {new ColumnarArray(chunk.vector(), 0, chunk.rowCount())}));
-        return row.getBytes();
+        return row.copy().getBytes();
     }
 
     @Override
