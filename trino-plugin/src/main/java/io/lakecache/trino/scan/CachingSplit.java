@@ -90,7 +90,7 @@ public record CachingSplit(
 
     @Override
     public SplitWeight getSplitWeight() {
-        return SplitWeight.fromRawValue(weight);
+        return followers.isEmpty() ? stock.getSplitWeight() : SplitWeight.fromProportion(share());
     }
 
     /** The filter is shared by all the splits of a scan. */

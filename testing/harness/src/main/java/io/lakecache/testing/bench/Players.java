@@ -10,7 +10,7 @@ import io.lakecache.testing.sql.Dialect;
 import io.lakecache.testing.sql.SqlSession;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -128,7 +128,7 @@ final class Players implements AutoCloseable {
                                 .collect(joining(", ", "(", ")")));
             }
         }
-        Map<Player, String> names = new IdentityHashMap<>();
+        Map<Player, String> names = new HashMap<>();
         all().forEach(player -> names.put(player, player.open(copy)));
         return new Table(shape, names);
     }

@@ -1,5 +1,7 @@
 package io.lakecache.trino.engine.impl;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.inject.Injector;
 import io.airlift.json.JsonCodec;
 import io.airlift.slice.Slice;
@@ -53,7 +55,8 @@ final class Compilers {
         return ConnectorExpressions.extractConjuncts(constraint.getExpression()).stream()
                 .filter(conjunct -> conjunct instanceof Call call
                         && call.getFunctionName().equals(EngineExpressions.ENGINE_EXPRESSION_FUNCTION_NAME))
-                .map(call -> ((Slice) ((Constant) call.getChildren().getFirst()).getValue()).toStringUtf8())
+                .map(call ->
+                        ((Slice) requireNonNull(((Constant) call.getChildren().getFirst()).getValue())).toStringUtf8())
                 .findFirst()
                 .map(json -> new ScanCondition(json, () -> codec.fromJson(json), constraint.getAssignments()));
     }
