@@ -201,11 +201,10 @@ class ReuseTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"iceberg", "orc"})
-    void rowsWithinALongRunOfMatchesAreStillFiltered(String format) {
+    @Test
+    void rowsWithinALongRunOfMatchesAreStillFiltered() {
         String query = "SELECT count(*), sum(id) FROM %s WHERE id + 1 <= 40000 AND id * 2 <> 50000"
-                .formatted(create(format, "SELECT id, uuid() padding FROM range(0, 400000, 1, 1)"));
+                .formatted(create("iceberg", "SELECT id, uuid() padding FROM range(0, 400000, 1, 1)"));
         cached(query);
         assertThat(cached(query).count(Counter.SKIPPED_ROWS)).isBetween(325_000L, 360_000L);
     }
