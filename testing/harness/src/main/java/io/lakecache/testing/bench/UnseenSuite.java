@@ -167,7 +167,7 @@ final class UnseenSuite {
 
     private String write(String statement, Players.Table source, Player player) {
         return statement
-                .replace("$copy", "$source_by_" + (player == players.ours() ? "lakecache" : "peer"))
+                .replace("$copy", "$source_by_" + (player.equals(players.ours()) ? "lakecache" : "peer"))
                 .replace("$source", source.name(player));
     }
 
